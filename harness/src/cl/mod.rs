@@ -1,0 +1,1 @@
+//! Owning wrappers around OpenCL: the only module with `unsafe` or cl3.

@@ -1,0 +1,1 @@
+//! Turns failures into causes, each with the packages at fault.

@@ -1,0 +1,1 @@
+//! Runs a script on a device, inside a worker process.

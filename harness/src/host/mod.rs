@@ -1,0 +1,1 @@
+//! Host-side arrays: the expressions that compute them and the checks that compare them.

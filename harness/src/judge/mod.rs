@@ -1,0 +1,1 @@
+//! Turns an outcome and the rules into a verdict.

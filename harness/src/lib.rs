@@ -1,0 +1,12 @@
+//! A test harness for a distribution's OpenCL packages.
+
+mod cl;
+mod diagnose;
+mod execute;
+mod host;
+mod judge;
+mod record;
+mod report;
+mod repro;
+mod script;
+mod yaml;
