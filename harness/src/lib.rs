@@ -4,9 +4,12 @@ mod cl;
 mod diagnose;
 mod execute;
 mod host;
+mod input;
 mod judge;
 mod record;
 mod report;
 mod repro;
 mod script;
+#[cfg(test)]
+mod testing;
 mod yaml;

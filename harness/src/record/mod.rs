@@ -1,1 +1,245 @@
-//! The record of a run.
+//! The record of a run. `results.json` holds it, and every report is a function of it.
+//!
+//! These types are a stored format: a field may be added with a default, never renamed or removed.
+
+mod outcome;
+mod stack;
+
+pub use outcome::*;
+pub use stack::*;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+pub const FORMAT: &str = "clvet-results";
+pub const VERSION: u32 = 1;
+
+/// The suite name of health checks: their ids are `health::NAME`.
+pub const HEALTH_SUITE: &str = "health";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: String,
+    pub version: u32,
+    /// One for each `clvet run`; `clvet merge` makes it several.
+    pub runs: Vec<Run>,
+    pub causes: Vec<Cause>,
+    /// In plan order, whatever order they finished in.
+    pub results: Vec<CaseResult>,
+}
+
+impl Record {
+    pub fn new(runs: Vec<Run>) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, runs, causes: vec![], results: vec![] }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The version of clvet.
+    pub clvet: String,
+    /// Seconds since 1970.
+    pub started: u64,
+    pub seconds: f64,
+    /// Mixed with each case's id to seed its inputs.
+    pub seed: u64,
+    /// Why the run did not reach its end. Such a run is never green.
+    pub incomplete: Option<String>,
+    /// Why there was nothing to test on, where nothing is broken either.
+    pub no_device: Option<String>,
+    /// What `--no-device` makes of a run in which nothing ran.
+    pub no_device_policy: NoDevicePolicy,
+    /// Whether `--allow-xpass` was given.
+    pub allow_xpass: bool,
+    pub shard: Option<Shard>,
+    /// A digest of the selected case ids before sharding: shards of one plan share it.
+    pub plan: String,
+    /// The options that a rerun of one case needs, such as `--suite PATH`, unquoted.
+    pub rerun_options: Vec<String>,
+    pub machine: Machine,
+    pub loader: Option<Loader>,
+    pub icds: Vec<Icd>,
+    pub devices: Vec<Device>,
+    /// Rules that applied to a device but matched no case.
+    pub unused_rules: Vec<AppliedRule>,
+    /// Things that clvet did or saw that are no verdict, such as turning on rusticl's CPU device.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoDevicePolicy {
+    /// Exit 77
+    #[default]
+    Skip,
+    /// Exit 1
+    Fail,
+    /// Exit 0
+    Pass,
+}
+
+/// Shard `index` of `count`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+/// One case, or one health check, on one device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// Index into `Record::runs`.
+    pub run: usize,
+    /// A device's label. A health check with no device has its ICD's name, `loader` or `all`.
+    pub device: String,
+    /// `SUITE::NAME[axis=value,…]`
+    pub case: String,
+    pub verdict: Verdict,
+    /// Whether the verdict makes the run red.
+    pub unexpected: bool,
+    pub outcome: Outcome,
+    pub seconds: f64,
+    /// The attempts before the last, under `--retries` or in a batch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_attempts: Vec<Attempt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<AppliedRule>,
+    /// Index into `Record::causes`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<usize>,
+    /// Where the case is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    /// The case's folder, relative to the output directory. See [`log_files`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<String>,
+    /// The compiler's warnings, a line each, without file and position.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accuracy: Vec<Accuracy>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl CaseResult {
+    pub fn suite(&self) -> &str {
+        self.case.split_once("::").map_or("", |(suite, _)| suite)
+    }
+
+    /// The name with its axes.
+    pub fn name(&self) -> &str {
+        self.case.split_once("::").map_or(&self.case, |(_, name)| name)
+    }
+
+    pub fn is_health_check(&self) -> bool {
+        self.suite() == HEALTH_SUITE
+    }
+}
+
+/// The files in a case's folder. One with nothing to hold is left out.
+pub mod log_files {
+    pub const BUILD_LOG: &str = "build.log";
+    pub const OPTIONS: &str = "options.txt";
+    pub const SOURCE: &str = "source.cl";
+    /// What the process wrote to stdout and stderr.
+    pub const OUTPUT: &str = "output.log";
+    /// The prepared script and its seed, for `clvet repro`.
+    pub const SCRIPT: &str = "script.json";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub seconds: f64,
+    /// Whether it shared its process with other cases.
+    pub batched: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin {
+    /// As the user named it; `suites/…` for a shipped file.
+    pub file: String,
+    pub line: u32,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AppliedRule {
+    pub origin: Origin,
+    /// The rule's case patterns.
+    pub cases: Vec<String>,
+    pub reason: String,
+    pub bug: Option<String>,
+}
+
+/// The worst error of one check that has a ULP limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Accuracy {
+    /// The function, such as `sin`.
+    pub label: String,
+    /// The element type, such as `float4`.
+    pub element: String,
+    #[serde(with = "any_float")]
+    pub worst_ulp: f64,
+    #[serde(with = "any_float")]
+    pub limit_ulp: f64,
+}
+
+/// One reason for failure, shared by every result that points to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    /// What failures are grouped by: equal for one fault, on any machine.
+    pub key: String,
+    /// One line in clvet's words, such as `the build fails`.
+    pub title: String,
+    pub stage: Option<Stage>,
+    /// The driver's own decisive line.
+    pub evidence: Option<String>,
+    pub likely: Option<String>,
+    /// What to try.
+    pub advice: Vec<String>,
+    /// The most likely culprit first.
+    pub packages: Vec<Suspect>,
+    /// Further facts by name, such as the LLVM libraries that each ICD loaded.
+    pub facts: IndexMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspect {
+    pub package: Package,
+    /// Why it is named, such as `owns the ICD` or `owns /usr/bin/ld, which is gone`.
+    pub role: String,
+}
+
+/// JSON has no infinity or NaN, so those are stored as text.
+mod any_float {
+    use serde::{de::Error, Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        if value.is_finite() {
+            serializer.serialize_f64(*value)
+        } else {
+            serializer.collect_str(value)
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Stored {
+            Number(f64),
+            Text(String),
+        }
+        match Stored::deserialize(deserializer)? {
+            Stored::Number(value) => Ok(value),
+            Stored::Text(text) => text.parse().map_err(D::Error::custom),
+        }
+    }
+}

@@ -1,1 +1,46 @@
-//! YAML with positions.
+//! YAML with positions: the only module that knows serde_yaml.
+//!
+//! A file is parsed into [`Node`]s, whose scalars stay text, so that `1.10` is not 1.1. Types are
+//! then read from nodes through serde, and every error has a line.
+
+mod de;
+mod error;
+mod forms;
+mod node;
+mod parse;
+
+pub use de::from_node;
+pub use error::{nearest, unknown, Error, FileError};
+pub use forms::{OneOrMany, ShortOr, Spanned};
+pub use node::{Node, Value};
+pub use parse::{decode, parse, MAX_FILE_BYTES};
+
+/// Parses a whole file into a type.
+pub fn from_str<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Error> {
+    from_node(&parse(text)?)
+}
+
+/// Writes a value as a YAML document.
+pub fn to_string<T: serde::Serialize>(value: &T) -> Result<String, Error> {
+    serde_yaml::to_string(value).map_err(|error| Error::new(error.to_string()))
+}
+
+/// The `version:` of a file. Only formats that this release knows are read.
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(try_from = "u32")]
+#[schemars(inline, extend("const" = 1))]
+pub struct FormatVersion;
+
+impl TryFrom<u32> for FormatVersion {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            1 => Ok(Self),
+            _ => Err(format!("this clvet reads format version 1, not {version}")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

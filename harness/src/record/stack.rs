@@ -1,0 +1,99 @@
+//! What a run ran on: the machine, its loader, its ICDs and their devices.
+
+use super::DeviceType;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    /// Tells machines apart in a merged report: `--machine`, else such as `debian-12-x86_64`.
+    pub label: String,
+    /// As `uname -m` spells it, such as `x86_64`.
+    pub architecture: String,
+    /// `ID` of os-release, such as `debian`.
+    pub distribution: String,
+    /// `VERSION_ID`, such as `12`. Debian's testing and unstable have none.
+    pub release: String,
+    /// `VERSION_CODENAME`, such as `bookworm`.
+    pub codename: String,
+    pub kernel: String,
+    pub cpu_model: String,
+    pub cpu_flags: Vec<String>,
+    /// The variables in the user's environment that steer loaders and drivers.
+    pub environment: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Package {
+    pub name: String,
+    /// None where the package is not installed.
+    pub version: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Loader {
+    /// The `libOpenCL` that was really loaded.
+    pub path: String,
+    pub package: Option<Package>,
+    /// The entry points that it lacks, each with the OpenCL version that has it, such as `1.2`.
+    pub missing_entry_points: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Icd {
+    /// The stem of the `.icd` file.
+    pub name: String,
+    /// None for a library of `OCL_ICD_FILENAMES` or `OCL_ICD_VENDORS`.
+    pub file: Option<String>,
+    /// The library as registered.
+    pub library: String,
+    /// Where `dlopen` found it.
+    pub library_path: Option<String>,
+    pub package: Option<Package>,
+    /// The argument of `--icd` that selects it again.
+    pub selector: String,
+}
+
+/// A row of the report: a device, or a variant of one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Device {
+    /// `ICD/INDEX`, or `ICD/INDEX+VARIANT`.
+    pub label: String,
+    /// The name of its [`Icd`].
+    pub icd: String,
+    pub variant: Option<String>,
+    /// The variables that clvet set to get this device, caches aside.
+    pub environment: BTreeMap<String, String>,
+    /// The command that its processes ran under.
+    pub wrapper: Vec<String>,
+    pub platform: PlatformInfo,
+    pub info: DeviceInfo,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlatformInfo {
+    pub name: String,
+    pub vendor: String,
+    /// In full, such as `OpenCL 3.0 PoCL 3.1+debian …`.
+    pub version: String,
+}
+
+/// What a device claims.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DeviceInfo {
+    pub name: String,
+    pub vendor: String,
+    pub kind: Option<DeviceType>,
+    pub driver_version: String,
+    /// In full, such as `OpenCL 1.2 PoCL HSTR: …`.
+    pub version: String,
+    /// Each OpenCL C version that it compiles, such as `1.2`.
+    pub c_versions: Vec<String>,
+    pub embedded_profile: bool,
+    pub extensions: Vec<String>,
+    /// OpenCL C 3.0 features, such as `__opencl_c_images`.
+    pub features: Vec<String>,
+    /// Capabilities and limits by name, such as `fp64` or `max_work_group_size`. A flag is 0 or 1.
+    pub limits: BTreeMap<String, u64>,
+}
