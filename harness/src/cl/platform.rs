@@ -1,0 +1,93 @@
+//! Platforms and devices.
+
+use std::ffi::{c_void, CStr};
+use std::ptr;
+
+use cl3::device::CL_DEVICE_TYPE_ALL;
+use cl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
+
+use super::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Platform(pub(super) *mut c_void);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Device {
+    pub(super) raw: *mut c_void,
+    pub platform: Platform,
+}
+
+// SAFETY: both are identifiers that stay valid, on any thread, while the process lives.
+unsafe impl Send for Platform {}
+unsafe impl Sync for Platform {}
+unsafe impl Send for Device {}
+unsafe impl Sync for Device {}
+
+/// Counts identifiers, then fetches them. The status `none` is an empty list.
+fn identifiers(
+    none: i32,
+    ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> Result<()>,
+) -> Result<Vec<*mut c_void>> {
+    let mut count = 0;
+    match ask(0, ptr::null_mut(), &mut count) {
+        Err(error) if error.code == none => return Ok(Vec::new()),
+        other => other?,
+    }
+    let mut found = vec![ptr::null_mut(); count as usize];
+    if count > 0 {
+        ask(count, found.as_mut_ptr(), ptr::null_mut())?;
+    }
+    Ok(found)
+}
+
+/// Every platform that the loader shows; there may be none.
+pub fn platforms() -> Result<Vec<Platform>> {
+    let found = identifiers(CL_PLATFORM_NOT_FOUND_KHR, |room, into, count| {
+        status!(clGetPlatformIDs(room, into, count))
+    })?;
+    Ok(found.into_iter().map(Platform).collect())
+}
+
+impl Platform {
+    /// Every device of the platform; there may be none.
+    pub fn devices(&self) -> Result<Vec<Device>> {
+        self.devices_of_type(CL_DEVICE_TYPE_ALL)
+    }
+
+    pub fn devices_of_type(&self, device_type: u64) -> Result<Vec<Device>> {
+        let found = identifiers(CL_DEVICE_NOT_FOUND, |room, into, count| {
+            status!(clGetDeviceIDs(self.0, device_type, room, into, count))
+        })?;
+        Ok(found.into_iter().map(|raw| Device { raw, platform: *self }).collect())
+    }
+
+    pub fn address(&self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn info(&self, name: u32) -> Result<Vec<u8>> {
+        query!(clGetPlatformInfo(self.0, name))
+    }
+
+    pub fn unload_compiler(&self) -> Result<()> {
+        status!(clUnloadPlatformCompiler(self.0))
+    }
+
+    pub(super) fn extension_function(&self, name: &'static CStr) -> Result<*mut c_void> {
+        let function = call!(clGetExtensionFunctionAddressForPlatform(self.0, name.as_ptr()));
+        if function.is_null() {
+            return Err(Error::missing(name.to_str().unwrap_or_default()));
+        }
+        Ok(function)
+    }
+}
+
+impl Device {
+    pub fn address(&self) -> usize {
+        self.raw as usize
+    }
+
+    pub fn info(&self, name: u32) -> Result<Vec<u8>> {
+        query!(clGetDeviceInfo(self.raw, name))
+    }
+}
