@@ -1,0 +1,130 @@
+//! Known failures, as data. A signature adds advice: it never changes a verdict or a grouping.
+
+use crate::input::Source;
+use crate::record::{Outcome, Stage};
+use crate::yaml::{self, FileError, FormatVersion, OneOrMany, Spanned};
+use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+/// A file of failure signatures.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignatureFile {
+    #[serde(rename = "version")]
+    _version: FormatVersion,
+    signatures: Vec<Spanned<Written>>,
+}
+
+/// A failure matches when it meets every condition that is given.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "Signature")]
+struct Written {
+    /// A regex, searched for in the failure's message and log. `^` and `$` match at each line.
+    log: Option<Spanned<String>>,
+    #[serde(default)]
+    stage: OneOrMany<Stage>,
+    /// Such as `SIGILL`.
+    #[serde(default)]
+    signal: OneOrMany<String>,
+    /// A glob of the ICD's name.
+    #[serde(default)]
+    icd: OneOrMany<String>,
+    /// The likely cause. `${name}` is a named group of `log`.
+    likely: Option<String>,
+    /// What to try.
+    #[serde(default, rename = "try")]
+    advice: OneOrMany<String>,
+}
+
+#[derive(Debug)]
+struct Signature {
+    written: Written,
+    log: Option<Regex>,
+}
+
+/// What a signature says of one failure.
+pub struct Advice {
+    pub likely: Option<String>,
+    pub to_try: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Signatures(Vec<Signature>);
+
+impl Signatures {
+    /// The user's files, and after them the shipped ones: the first likely cause is the one shown.
+    pub fn load(sources: &[Source]) -> Result<Self, FileError> {
+        let shipped = Source::shipped("signatures");
+        let mut signatures = Vec::new();
+        for source in sources.iter().filter(|source| !shipped.contains(source)).chain(&shipped) {
+            for written in source.load::<SignatureFile>()?.signatures {
+                signatures.push(Signature::new(written).map_err(|e| e.in_file(source.name()))?);
+            }
+        }
+        Ok(Self(signatures))
+    }
+
+    pub(super) fn advice(&self, icd: &str, outcome: &Outcome) -> Vec<Advice> {
+        let text = format!("{}\n{}", outcome.message, outcome.log);
+        self.0.iter().filter_map(|signature| signature.advice(icd, outcome, &text)).collect()
+    }
+}
+
+impl Signature {
+    fn new(written: Spanned<Written>) -> Result<Self, yaml::Error> {
+        if written.log.is_none() && written.signal.is_empty() && written.stage.is_empty() {
+            return Err(written.error("a signature needs `log`, `signal` or `stage`"));
+        }
+        if written.likely.is_none() && written.advice.is_empty() {
+            return Err(written.error("a signature needs `likely` or `try`"));
+        }
+        if let Some(odd) = written.signal.iter().find(|signal| !signal.starts_with("SIG")) {
+            return Err(written.error(format!("`{odd}` is not a signal's name, like SIGSEGV")));
+        }
+        let compile = |log: &Spanned<String>| {
+            let regex = RegexBuilder::new(log).multi_line(true).build();
+            regex.map_err(|error| log.error(format!("`log` is not a regex: {error}")))
+        };
+        let log = written.log.as_ref().map(compile).transpose()?;
+        let groups: Vec<&str> = log.iter().flat_map(Regex::capture_names).flatten().collect();
+        let texts = written.likely.iter().chain(written.advice.iter());
+        for used in texts.flat_map(|text| placeholder().captures_iter(text)) {
+            if !groups.contains(&&used[1]) {
+                return Err(written.error(yaml::unknown("group of `log`", &used[1], &groups)));
+            }
+        }
+        Ok(Self { written: written.value, log })
+    }
+
+    fn advice(&self, icd: &str, outcome: &Outcome, text: &str) -> Option<Advice> {
+        fn allows<T>(list: &[T], test: impl Fn(&T) -> bool) -> bool {
+            list.is_empty() || list.iter().any(test)
+        }
+        let written = &self.written;
+        let applies = allows(&written.stage, |stage| outcome.stage == Some(*stage))
+            && allows(&written.signal, |signal| outcome.signal.as_ref() == Some(signal))
+            && allows(&written.icd, |glob| WildMatch::new(glob).matches(icd));
+        if !applies {
+            return None;
+        }
+        let found = match &self.log {
+            Some(log) => Some(log.captures(text)?),
+            None => None,
+        };
+        let group = |used: &regex::Captures| {
+            found.as_ref().and_then(|found| found.name(&used[1])).map_or("", |g| g.as_str())
+        };
+        let fill = |text: &String| placeholder().replace_all(text.trim(), group).into_owned();
+        Some(Advice {
+            likely: written.likely.as_ref().map(fill),
+            to_try: written.advice.iter().map(fill).collect(),
+        })
+    }
+}
+
+fn placeholder() -> &'static Regex {
+    super::lines::pattern!(r"\$\{(\w+)\}")
+}

@@ -1,0 +1,170 @@
+use super::*;
+use crate::input::Source;
+use crate::record::{Icd, Mismatch, Outcome, Package, Stage, Verdict};
+use OutcomeKind::{Blocked, BuildError, Crash, Fail, Pass};
+
+fn log(name: &str) -> String {
+    let path = format!("{}/fixtures/logs/{name}.log", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap()
+}
+
+fn result(device: &str, case: &str, kind: OutcomeKind, log: &str) -> CaseResult {
+    let mut outcome = Outcome::new(kind, Some(Stage::Build), "it went wrong");
+    outcome.log = log.into();
+    outcome.signal = (kind == Crash).then(|| "SIGABRT".into());
+    let stored = serde_json::json!({
+        "run": 0, "device": device, "case": case, "verdict": Verdict::Fail,
+        "unexpected": kind.is_failure(), "outcome": outcome, "seconds": 0.0,
+    });
+    serde_json::from_value(stored).unwrap()
+}
+
+fn mismatch(device: &str, case: &str, got: &str) -> CaseResult {
+    let mut result = result(device, case, Fail, "");
+    let mut mismatch = Mismatch::default();
+    mismatch.first.got = got.into();
+    result.outcome.mismatch = Some(mismatch.into());
+    result
+}
+
+/// On two ICDs, of which `a` claims fp64, and with no package database.
+fn explained(results: Vec<CaseResult>) -> Record {
+    let mut run = Run::default();
+    for name in ["a", "b"] {
+        let package = Some(Package { name: format!("{name}-icd"), version: Some("1".into()) });
+        run.icds.push(Icd { name: name.into(), package, ..Icd::default() });
+        run.devices.push(Device { label: format!("{name}/0"), ..Device::default() });
+    }
+    run.devices[0].info.extensions.push("cl_khr_fp64".into());
+    let mut record = Record { results, ..Record::new(vec![run]) };
+    let packages = Packages::with_dpkg("/nonexistent".into());
+    explain(&mut record, &Signatures::load(&[]).unwrap(), &packages);
+    record
+}
+
+fn causes_of(record: &Record) -> Vec<Option<usize>> {
+    record.results.iter().map(|result| result.cause).collect()
+}
+
+#[test]
+fn real_logs_give_their_decisive_line_and_their_file() {
+    for (name, line, file) in [
+        ("rusticl-headers", "'opencl-c-base.h' file not found", Some("opencl-c-base.h")),
+        ("rusticl-clc", "Libclc failed to load", Some("spirv-mesa3d-.spv")),
+        ("oclgrind-header", "could not find file", Some("21.10/opencl-c-base.h")),
+        ("pocl-ld", "Executable \"ld\" doesn't exist", Some("ld")),
+        ("pocl-ld-false", "linker command failed", Some("ld")),
+        ("pocl-libgcc", "cannot find -lgcc:", Some("libgcc.so")),
+        ("pocl-headers", "pocl_types.h' file not found", Some("include/pocl_types.h")),
+        ("pocl-bitcode", "avx2.bc doesn't exist", Some("avx2.bc")),
+        ("pocl-devices", "basic.so failed", Some("pocl/libpocl-devices-basic.so")),
+        ("pocl-noexec", "failed to map segment", Some("k.so")),
+        ("pocl-bitcode-truncated", "Assertion `lib != NULL' failed", None),
+        ("pocl-memory", "what(): std::bad_alloc", None),
+        ("pocl-sysfs", "Not enough memory", None),
+        ("pocl-unresolved", "Cannot find symbol f", None),
+        ("oclgrind-syntax", "undeclared identifier 'nope'", None),
+    ] {
+        let log = log(name);
+        let (_, decisive) = lines::decisive(&log).unwrap();
+        assert!(decisive.contains(line), "{name}: {decisive}");
+        let wanted = wanted::in_log(&log);
+        let first = wanted.first().map(wanted::Wanted::text);
+        assert_eq!(first.is_some(), file.is_some(), "{name}: {wanted:?}");
+        assert!(first.unwrap_or("").ends_with(file.unwrap_or("")), "{name}: {wanted:?}");
+    }
+}
+
+#[test]
+fn warnings_read_alike_from_every_compiler() {
+    for name in ["pocl-syntax", "rusticl-syntax", "oclgrind-syntax"] {
+        assert_eq!(warnings(&log(name)), ["equality comparison result unused"], "{name}");
+    }
+    let abi = warnings(&log("pocl-penryn"));
+    assert!(abi[0].starts_with("AVX vector argument of type"), "{abi:?}");
+    assert!(warnings(&log("rusticl-headers")).is_empty());
+}
+
+#[test]
+fn one_fault_in_20000_results_is_one_cause() {
+    let failure = |n: usize| {
+        let log = format!("error: /tmp/x{n}/tempfile_{n}a.cl:{n}:1: bad node 0x{n:x} in pass {n}");
+        result("a/0", &format!("s::c{n}"), BuildError, &log)
+    };
+    let record = explained((0..20_000).map(failure).collect());
+    assert_eq!(record.causes.len(), 1);
+    assert_eq!(record.causes[0].packages[0].package.name, "a-icd");
+}
+
+#[test]
+fn different_faults_stay_apart() {
+    let record = explained(vec![
+        mismatch("a/0", "s::x[n=1]", "1"),
+        mismatch("a/0", "s::x[n=2]", "2"),
+        mismatch("a/0", "s::y", "1"),
+        mismatch("b/0", "s::y", "2"),
+        result("a/0", "s::p", Crash, "Assertion `p' failed."),
+        result("a/0", "s::q", Crash, "Assertion `q' failed."),
+        result("b/0", "s::q", Crash, "Assertion `q' failed."),
+    ]);
+    assert_eq!(causes_of(&record), [0, 0, 1, 2, 3, 4, 5].map(Some));
+    assert_eq!(record.causes[3].title, "the process dies of SIGABRT in the build");
+}
+
+#[test]
+fn blocked_results_point_to_their_health_check_even_when_it_is_expected() {
+    let mut health = result("a/0", "health::device", BuildError, &log("rusticl-headers"));
+    health.unexpected = false;
+    let mut xfailed = result("b/0", "s::y", Crash, "");
+    xfailed.unexpected = false;
+    let record = explained(vec![result("a/0", "s::x", Blocked, ""), health, xfailed]);
+    assert_eq!(causes_of(&record), [Some(0), Some(0), None]);
+}
+
+#[test]
+fn the_suites_own_faults_blame_no_package() {
+    let blamed = |results| -> Vec<usize> {
+        explained(results).causes.iter().map(|cause| cause.packages.len()).collect()
+    };
+    let rejects = |device, name| result(device, "s::x", BuildError, &log(name));
+    assert_eq!(blamed(vec![rejects("b/0", "rusticl-double")]), [0]);
+    assert_eq!(blamed(vec![rejects("a/0", "rusticl-double")]), [1], "a claims fp64");
+    assert_eq!(blamed(vec![rejects("a/0", "pocl-syntax"), rejects("b/0", "rusticl-syntax")]), [0]);
+    assert_eq!(blamed(vec![rejects("a/0", "pocl-syntax"), result("b/0", "s::x", Pass, "")]), [1]);
+    assert_eq!(
+        blamed(vec![rejects("a/0", "pocl-headers"), rejects("b/0", "rusticl-headers")]),
+        [1, 1]
+    );
+    assert_eq!(blamed(vec![mismatch("a/0", "s::x", "1"), mismatch("b/0", "s::x", "1")]), [0]);
+}
+
+fn load_signatures(entry: &str) -> Result<Signatures, crate::yaml::FileError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("version: 1\nsignatures:\n  - {entry}\n")).unwrap();
+    Signatures::load(&[Source::Disk(file.path().into())])
+}
+
+#[test]
+fn a_users_signature_speaks_first_and_only_where_it_matches() {
+    let entry = r#"{log: "CPU '(?<cpu>.*)'", icd: a*, stage: build, likely: "No ${cpu} for $5."}"#;
+    let signatures = load_signatures(entry).unwrap();
+    let outcome = result("", "", BuildError, "error: unknown target CPU 'generic'").outcome;
+    let advice = signatures.advice("ab", &outcome);
+    assert_eq!(advice[0].likely.as_deref(), Some("No generic for $5."));
+    assert_eq!(signatures.advice("b", &outcome).len(), advice.len() - 1);
+}
+
+#[test]
+fn a_bad_signature_names_its_line() {
+    for (entry, message) in [
+        ("{log: '(', likely: x}", "not a regex"),
+        ("{likely: x}", "needs `log`"),
+        ("{log: x}", "needs `likely`"),
+        ("{signal: segv, likely: x}", "not a signal"),
+        ("{log: '(?<cpu>x)', likely: '${cpo}'}", "did you mean `cpu`"),
+        ("{log: x, likly: x}", "did you mean `likely`"),
+    ] {
+        let error = load_signatures(entry).unwrap_err();
+        assert!(error.line == 3 && error.message.contains(message), "{error}");
+    }
+}
