@@ -2,9 +2,17 @@
 //!
 //! These types are a stored format: a field may be added with a default, never renamed or removed.
 
+mod folder;
+mod load;
+mod out_dir;
 mod outcome;
+#[cfg(test)]
+pub mod samples;
 mod stack;
+mod status;
 
+pub use folder::Folder;
+pub use out_dir::OutDir;
 pub use outcome::*;
 pub use stack::*;
 
@@ -15,6 +23,11 @@ use std::fmt;
 pub const FORMAT: &str = "clvet-results";
 pub const VERSION: u32 = 1;
 
+/// The reports at the top of an output directory.
+pub const RESULTS_FILE: &str = "results.json";
+pub const JUNIT_FILE: &str = "junit.xml";
+pub const HTML_FILE: &str = "report.html";
+
 /// The suite name of health checks: their ids are `health::NAME`.
 pub const HEALTH_SUITE: &str = "health";
 
@@ -22,6 +35,9 @@ pub const HEALTH_SUITE: &str = "health";
 pub struct Record {
     pub format: String,
     pub version: u32,
+    /// Whether `clvet merge` made it, so that it must hold every shard of its plans.
+    #[serde(default)]
+    pub merged: bool,
     /// One for each `clvet run`; `clvet merge` makes it several.
     pub runs: Vec<Run>,
     pub causes: Vec<Cause>,
@@ -31,7 +47,8 @@ pub struct Record {
 
 impl Record {
     pub fn new(runs: Vec<Run>) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, runs, causes: vec![], results: vec![] }
+        let (causes, results) = (Vec::new(), Vec::new());
+        Self { format: FORMAT.into(), version: VERSION, merged: false, runs, causes, results }
     }
 }
 
@@ -65,6 +82,18 @@ pub struct Run {
     pub unused_rules: Vec<AppliedRule>,
     /// Things that clvet did or saw that are no verdict, such as turning on rusticl's CPU device.
     pub notes: Vec<String>,
+}
+
+impl Run {
+    pub fn device(&self, label: &str) -> Option<&Device> {
+        self.devices.iter().find(|device| device.label == label)
+    }
+
+    /// The ICD behind a [`CaseResult::device`].
+    pub fn icd_of(&self, label: &str) -> Option<&Icd> {
+        let name = self.device(label).map_or(label, |device| &device.icd);
+        self.icds.iter().find(|icd| icd.name == name)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -136,6 +165,13 @@ impl CaseResult {
     pub fn is_health_check(&self) -> bool {
         self.suite() == HEALTH_SUITE
     }
+
+    /// What went wrong: the outcome, or of a flaky case the last attempt that failed.
+    pub fn failure(&self) -> Option<&Outcome> {
+        let alone = self.earlier_attempts.iter().filter(|attempt| !attempt.batched);
+        let earlier = alone.map(|attempt| &attempt.outcome);
+        earlier.chain([&self.outcome]).rfind(|outcome| outcome.kind.is_failure())
+    }
 }
 
 /// The files in a case's folder. One with nothing to hold is left out.
@@ -177,6 +213,9 @@ pub struct AppliedRule {
     pub cases: Vec<String>,
     pub reason: String,
     pub bug: Option<String>,
+    /// Nobody has looked into the failure yet.
+    #[serde(default)]
+    pub untriaged: bool,
 }
 
 /// The worst error of one check that has a ULP limit.

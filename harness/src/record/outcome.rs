@@ -82,6 +82,21 @@ named_enum! {
     }
 }
 
+/// The verdict where no rule has a say.
+impl From<OutcomeKind> for Verdict {
+    fn from(kind: OutcomeKind) -> Self {
+        match kind {
+            OutcomeKind::Pass => Self::Pass,
+            OutcomeKind::Fail => Self::Fail,
+            OutcomeKind::BuildError => Self::BuildError,
+            OutcomeKind::Crash => Self::Crash,
+            OutcomeKind::Timeout => Self::Timeout,
+            OutcomeKind::Skip => Self::Skip,
+            OutcomeKind::Blocked => Self::Blocked,
+        }
+    }
+}
+
 named_enum! {
     DeviceType {
         Cpu = "cpu",

@@ -1,0 +1,177 @@
+//! Whether a record is green.
+
+use super::{NoDevicePolicy, OutcomeKind, Record, Run};
+use indexmap::{IndexMap, IndexSet};
+
+const NOTHING_TO_TEST: u8 = 77;
+
+impl Record {
+    /// 0 where something ran and all is as expected, 1 where not, and 77 where nothing ran.
+    pub fn exit_code(&self) -> u8 {
+        if self.results.iter().any(|result| result.unexpected) || !self.gaps().is_empty() {
+            return 1;
+        }
+        let codes: Vec<u8> = (0..self.runs.len()).filter_map(|run| self.code_of(run)).collect();
+        match [1, 0, NOTHING_TO_TEST].into_iter().find(|code| codes.contains(code)) {
+            Some(code) => code,
+            None if self.runs.is_empty() => NOTHING_TO_TEST,
+            None => 0,
+        }
+    }
+
+    /// Whether a run executed a case or, where it is `doctor`'s, checked a device.
+    pub fn tested_something(&self, index: usize) -> bool {
+        let run = &self.runs[index];
+        self.results.iter().filter(|result| result.run == index).any(|result| {
+            !matches!(result.outcome.kind, OutcomeKind::Skip | OutcomeKind::Blocked)
+                && (!result.is_health_check()
+                    || run.plan.is_empty() && run.device(&result.device).is_some())
+        })
+    }
+
+    /// Whether a run is a shard that had a device, but no case fell to it.
+    pub fn is_empty_shard(&self, index: usize) -> bool {
+        let run = &self.runs[index];
+        run.shard.is_some()
+            && run.no_device.is_none()
+            && !run.devices.is_empty()
+            && self.results.iter().all(|result| result.run != index || result.is_health_check())
+    }
+
+    /// Of a run with nothing unexpected. An empty shard has no say.
+    fn code_of(&self, index: usize) -> Option<u8> {
+        if self.tested_something(index) {
+            return Some(0);
+        }
+        (!self.is_empty_shard(index)).then_some(match self.runs[index].no_device_policy {
+            NoDevicePolicy::Skip => NOTHING_TO_TEST,
+            NoDevicePolicy::Fail => 1,
+            NoDevicePolicy::Pass => 0,
+        })
+    }
+
+    /// Why the record is not whole: runs that were cut short, and missing or doubled shards.
+    pub fn gaps(&self) -> Vec<String> {
+        let mut gaps = IndexSet::new();
+        for (index, run) in self.runs.iter().enumerate() {
+            let name = if self.merged { run.name() } else { "the run".into() };
+            gaps.extend(run.incomplete.iter().map(|why| format!("{name} is incomplete: {why}")));
+            if run.shard.is_none() && self.runs[..index].contains(run) {
+                gaps.insert(format!("{name} is doubled: it was merged twice"));
+            }
+        }
+        if self.merged {
+            gaps.extend(self.shard_gaps());
+        }
+        gaps.into_iter().collect()
+    }
+
+    /// Each device of each machine needs every shard of its plan, once.
+    fn shard_gaps(&self) -> Vec<String> {
+        let mut sets: IndexMap<(&str, &str, &str, u32), Vec<u32>> = IndexMap::new();
+        for run in &self.runs {
+            let Some(shard) = run.shard else { continue };
+            let labels = run.devices.iter().map(|device| device.label.as_str());
+            for device in labels.chain(run.devices.is_empty().then_some("no device")) {
+                let set = (run.machine.label.as_str(), device, run.plan.as_str(), shard.count);
+                sets.entry(set).or_default().push(shard.index);
+            }
+        }
+        let mut devices_by_gap: IndexMap<(String, &str), IndexSet<&str>> = IndexMap::new();
+        for (&(machine, device, _, count), present) in &sets {
+            let mut note = |gap| devices_by_gap.entry((gap, machine)).or_default().insert(device);
+            let times = |index: u32| present.iter().filter(|&&other| other == index).count();
+            let missing = list_shards((1..=count).filter(|&index| times(index) == 0), count);
+            if let Some(shards) = missing {
+                note(format!("{shards} missing"));
+                if sets.keys().filter(|set| (set.0, set.1) == (machine, device)).count() > 1 {
+                    note("the shards are of different plans".into());
+                }
+            }
+            let doubled: IndexSet<u32> =
+                present.iter().copied().filter(|&i| times(i) > 1).collect();
+            if let Some(shards) = list_shards(doubled.into_iter(), count) {
+                note(format!("{shards} doubled"));
+            }
+        }
+        let describe = |((gap, machine), devices): ((String, &str), IndexSet<&str>)| {
+            format!("{gap} on {machine} ({})", Vec::from_iter(devices).join(", "))
+        };
+        devices_by_gap.into_iter().map(describe).collect()
+    }
+}
+
+/// Such as `shard 2/3 is` or `shards 1/3, 2/3 are`.
+fn list_shards(indexes: impl Iterator<Item = u32>, count: u32) -> Option<String> {
+    const MOST: usize = 20;
+    let names: Vec<_> = indexes.take(MOST + 1).map(|index| format!("{index}/{count}")).collect();
+    match names.len() {
+        0 => None,
+        1 => Some(format!("shard {} is", names[0])),
+        2..=MOST => Some(format!("shards {} are", names.join(", "))),
+        _ => Some(format!("shards {} and more are", names[..MOST].join(", "))),
+    }
+}
+
+impl Run {
+    /// Tells it from the other runs of a merge.
+    pub fn name(&self) -> String {
+        match self.shard {
+            Some(shard) => {
+                format!("shard {}/{} on {}", shard.index, shard.count, self.machine.label)
+            }
+            None => format!("the run on {}", self.machine.label),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::{record, result};
+    use super::super::*;
+    use OutcomeKind::*;
+
+    #[test]
+    fn green_needs_that_something_ran() {
+        let code = |results: &[_], change: fn(&mut Run)| {
+            let mut record = record(results);
+            change(&mut record.runs[0]);
+            record.exit_code()
+        };
+        let (health, shard) = (("health::build", Pass), Some(Shard { index: 1, count: 2 }));
+        assert_eq!(code(&[health, ("s::a", Pass)], |_| ()), 0);
+        assert_eq!(code(&[("s::a", Pass), ("s::b", Crash)], |_| ()), 1);
+        assert_eq!(code(&[("s::a", Pass)], |run| run.incomplete = Some("SIGINT".into())), 1);
+        assert_eq!(code(&[health, ("s::a", Skip), ("s::b", Blocked)], |_| ()), 77);
+        assert_eq!(code(&[], |run| run.no_device_policy = NoDevicePolicy::Fail), 1);
+        assert_eq!(code(&[], |run| run.no_device_policy = NoDevicePolicy::Pass), 0);
+        assert_eq!(code(&[health], |run| run.plan.clear()), 0);
+        assert_eq!(code(&[health], |run| (run.plan, run.devices) = Default::default()), 77);
+        let mut empty_shard = record(&[health]);
+        empty_shard.runs[0].shard = shard;
+        assert_eq!(empty_shard.exit_code(), 0);
+        empty_shard.runs[0].devices.clear();
+        assert_eq!(empty_shard.exit_code(), 77);
+    }
+
+    #[test]
+    fn a_merge_needs_each_shard_once_on_each_machine() {
+        let gaps = |shards: &[(&str, &str, u32)]| {
+            let mut merged = Record { merged: true, ..Record::new(Vec::new()) };
+            for (run, &(machine, plan, index)) in shards.iter().enumerate() {
+                let mut shard = record(&[]).runs.remove(0);
+                shard.shard = Some(Shard { index, count: 2 });
+                (shard.machine.label, shard.plan) = (machine.into(), plan.into());
+                merged.runs.push(shard);
+                merged.results.push(CaseResult { run, ..result("s::a", Pass) });
+            }
+            assert_eq!(merged.exit_code(), u8::from(!merged.gaps().is_empty()));
+            merged.gaps().join("; ")
+        };
+        assert_eq!(gaps(&[("a", "p", 2), ("b", "p", 1), ("a", "p", 1), ("b", "p", 2)]), "");
+        assert_eq!(gaps(&[("a", "p", 1)]), "shard 2/2 is missing on a (pocl/0)");
+        assert!(gaps(&[("a", "p", 1), ("b", "p", 2)]).contains("shard 1/2 is missing on b"));
+        assert!(gaps(&[("a", "p", 1), ("a", "q", 2)]).contains("different plans"));
+        assert!(gaps(&[("a", "p", 1), ("a", "p", 2), ("a", "p", 2)]).contains("2/2 is doubled"));
+    }
+}

@@ -1,0 +1,197 @@
+//! What every report says of a cause and of a result, as labelled rows of plain text.
+
+use super::columns::Columns;
+use super::findings::Finding;
+use super::text::{first_line, printable, shell_line, shorten, some_of};
+use crate::record::{
+    AppliedRule, CaseResult, Cause, Difference, Mismatch, Outcome, Package, Record, Run, Verdict,
+};
+
+pub const EVIDENCE: &str = "driver said";
+pub const RERUN: &str = "rerun";
+const MAX_ROW_BYTES: usize = 3000;
+
+#[derive(Debug, Default, serde::Serialize)]
+pub struct Rows(pub Vec<(String, String)>);
+
+impl Rows {
+    /// Adds a row, unless it has nothing to say.
+    pub fn add(&mut self, label: &str, text: impl AsRef<str>) {
+        let text = text.as_ref().trim_end();
+        if !text.is_empty() {
+            self.0.push((label.into(), printable(&shorten(text, MAX_ROW_BYTES)).into()));
+        }
+    }
+
+    /// The rows with their texts aligned.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (label, text) in &self.0 {
+            let mut label = format!("{label}:");
+            for line in text.lines() {
+                lines.push(format!("{:12} {line}", std::mem::take(&mut label)));
+            }
+        }
+        lines
+    }
+
+    pub fn text(&self) -> String {
+        self.lines().join("\n")
+    }
+
+    fn add_diagnosis(&mut self, cause: &Cause) {
+        self.add(EVIDENCE, cause.evidence.as_deref().unwrap_or_default());
+        self.add("likely", cause.likely.as_deref().unwrap_or_default());
+        cause.advice.iter().for_each(|advice| self.add("try", advice));
+        for suspect in &cause.packages {
+            self.add("package", format!("{} ({})", package(&suspect.package), suspect.role));
+        }
+        cause.facts.iter().for_each(|(name, fact)| self.add(name, fact));
+    }
+
+    fn add_stage(&mut self, outcome: &Outcome) {
+        let stage = outcome.stage.map(|stage| stage.name());
+        self.add(
+            "stage",
+            Vec::from_iter(stage.into_iter().chain(outcome.signal.as_deref())).join(", "),
+        );
+    }
+
+    fn add_mismatch(&mut self, mismatch: &Mismatch) {
+        let Mismatch { subject, tolerance, differing, total, first, worst } = mismatch;
+        let summary = format!("{subject}: {differing} of {total} elements differ ({tolerance})");
+        self.add("mismatch", summary);
+        self.add("first", difference(first));
+        self.add("worst", difference(worst));
+    }
+
+    fn add_attempts(&mut self, result: &CaseResult) {
+        let earlier = result.earlier_attempts.iter().map(|a| (&a.outcome, a.batched));
+        let last = (!result.earlier_attempts.is_empty()).then_some((&result.outcome, false));
+        for (number, (outcome, batched)) in (1..).zip(earlier.chain(last)) {
+            let place = if batched { " in a batch" } else { "" };
+            let text = format!("{}{place}: {}", outcome.kind, first_line(&outcome.message));
+            self.add(&format!("attempt {number}"), text.trim_end_matches(": "));
+        }
+    }
+
+    /// The diagnosis of a finding, then the details of its first result, then its other cases.
+    pub fn of_finding(record: &Record, columns: &Columns, finding: &Finding) -> Self {
+        let (mut rows, example) = (Self::default(), finding.example());
+        let failure = example.failure().unwrap_or(&example.outcome);
+        let evidence = finding.cause.evidence.as_deref().map(str::trim).filter(|e| !e.is_empty());
+        rows.add_stage(failure);
+        rows.add_diagnosis(&finding.cause);
+        let origin = example.origin.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
+        rows.add("case", format!("{} on {}{origin}", example.case, columns.name(example)));
+        match &failure.mismatch {
+            Some(mismatch) => rows.add_mismatch(mismatch),
+            None => rows.add("message", some_of(failure.message.lines(), 12).join("\n")),
+        }
+        if evidence.is_none() && failure.mismatch.is_none() {
+            rows.add("log", some_of(failure.log.lines(), 12).join("\n"));
+        }
+        rows.add_attempts(example);
+        if let Some(evidence) = evidence {
+            rows.say_once(&printable(evidence));
+        }
+        let others = finding.results[1..].iter();
+        let others = others.map(|result| format!("{} on {}", result.case, columns.name(result)));
+        rows.add("also", some_of(others, 8).join("\n"));
+        rows.add(RERUN, rerun_command(&record.runs[example.run], example));
+        rows
+    }
+
+    /// Takes out the lines of the outcome that only repeat the decisive line.
+    fn say_once(&mut self, evidence: &str) {
+        for (label, text) in &mut self.0 {
+            if label == "message" {
+                let repeats =
+                    |line: &&str| line.contains(evidence) || evidence.contains(line.trim());
+                *text = Vec::from_iter(text.lines().filter(|line| !repeats(line))).join("\n");
+            } else if label.starts_with("attempt") {
+                *text = text.replace(evidence, "…");
+            }
+        }
+        self.0.retain(|(_, text)| !text.is_empty());
+    }
+
+    /// All that is known of one result, logs aside.
+    pub fn of_result(record: &Record, result: &CaseResult) -> Self {
+        let mut rows = Self::default();
+        let outcome = result.failure().unwrap_or(&result.outcome);
+        rows.add("rule", result.rule.as_ref().map(rule).unwrap_or_default());
+        rows.add("upstream", outcome.upstream_xfail.as_deref().unwrap_or_default());
+        rows.add("message", &outcome.message);
+        rows.add_stage(outcome);
+        outcome.mismatch.iter().for_each(|mismatch| rows.add_mismatch(mismatch));
+        rows.add_attempts(result);
+        if let Some(cause) = result.cause.and_then(|index| record.causes.get(index)) {
+            rows.add("cause", &cause.title);
+            if result.verdict != Verdict::Blocked {
+                rows.add_diagnosis(cause);
+            }
+        }
+        result.warnings.iter().take(10).for_each(|warning| rows.add("warning", warning));
+        result.notes.iter().take(10).for_each(|note| rows.add("note", note));
+        rows
+    }
+}
+
+fn difference(difference: &Difference) -> String {
+    let Difference { index, lane, got, expected, ulp_error } = difference;
+    let lane = lane.map(|lane| format!(", lane {lane}")).unwrap_or_default();
+    let error = ulp_error.as_ref().map(|error| format!(", off by {error} ULP")).unwrap_or_default();
+    format!("index {index}{lane}: got {got}, expected {expected}{error}")
+}
+
+pub fn package(package: &Package) -> String {
+    match &package.version {
+        Some(version) => format!("{} {version}", package.name),
+        None => format!("{}, not installed", package.name),
+    }
+}
+
+/// A rule's reason, its bug and where it is written.
+pub fn rule(rule: &AppliedRule) -> String {
+    let bug = rule.bug.as_ref().map(|bug| format!("{bug}; ")).unwrap_or_default();
+    let untriaged = if rule.untriaged { "untriaged; " } else { "" };
+    format!("{} ({untriaged}{bug}{})", rule.reason, rule.origin)
+}
+
+/// One line on why a result has its verdict.
+pub fn reason(result: &CaseResult) -> String {
+    let outcome = result.failure().unwrap_or(&result.outcome);
+    let said = first_line(outcome.upstream_xfail.as_deref().unwrap_or(&outcome.message));
+    match (&result.rule, result.verdict) {
+        (Some(applied), Verdict::Xpass) => format!("passed, against the rule: {}", rule(applied)),
+        (Some(applied), _) => rule(applied),
+        (None, Verdict::Flaky) => format!("an attempt ended in {}: {said}", outcome.kind),
+        (None, Verdict::Blocked) if said.is_empty() => "the device failed a health check".into(),
+        (None, _) => said.into(),
+    }
+}
+
+/// The command that runs one case, or one device's health checks, again.
+pub fn rerun_command(run: &Run, result: &CaseResult) -> String {
+    let mut words = vec!["clvet"];
+    if result.is_health_check() {
+        words.push("doctor");
+    } else {
+        words.push("run");
+        words.extend(run.rerun_options.iter().map(String::as_str));
+    }
+    // A check of the loader, or of ICDs together, needs each ICD that the run had.
+    let icds = run.icd_of(&result.device).map_or(&run.icds[..], std::slice::from_ref);
+    if run.icd_of(&result.device).is_some() || icds.iter().any(|icd| icd.selector != icd.name) {
+        words.extend(icds.iter().flat_map(|icd| ["--icd", &icd.selector]));
+    }
+    if let Some(variant) = run.device(&result.device).and_then(|device| device.variant.as_ref()) {
+        words.extend(["--variant", variant]);
+    }
+    if !result.is_health_check() {
+        words.extend(result.case.starts_with('-').then_some("--"));
+        words.push(&result.case);
+    }
+    shell_line(words)
+}
