@@ -1,0 +1,54 @@
+"""What the Python scripts under ci/ share."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, NoReturn, Sequence
+
+PROJECT = Path(__file__).resolve().parents[2]
+CACHE = Path(
+    os.environ.get("CLVET_CI_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clvet"
+).resolve()
+
+Result = dict[str, Any]
+
+
+def die(message: str) -> NoReturn:
+    print(f"{Path(sys.argv[0]).name}: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--clvet", type=Path, metavar="PATH", help="the binary (default: build a release one)")
+    return parser
+
+
+def clvet_binary(given: Path | None) -> Path:
+    if given:
+        return given.resolve() if os.access(given, os.X_OK) else die(f"{given} is not a program")
+    build = ["cargo", "build", "--release", "--locked", "--bin=clvet", "--message-format=json-render-diagnostics"]
+    messages = subprocess.run(build, cwd=PROJECT, check=True, stdout=subprocess.PIPE).stdout.splitlines()
+    return next(Path(path) for line in messages if (path := json.loads(line).get("executable")))
+
+
+def build_icds(directory: Path, *targets: str | Path) -> None:
+    subprocess.run(["make", "-sC", PROJECT / "fixtures/fault-icd", f"OUT={directory}", "all", *targets], check=True)
+
+
+def read_results(out: Path) -> list[Result]:
+    return json.loads((out / "results.json").read_text())["results"]
+
+
+def print_row(cells: Sequence[object]) -> None:
+    """Prints a row of a Markdown table."""
+    print("| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |", flush=True)
+
+
+def print_heading(*cells: str) -> None:
+    print()
+    print_row(cells)
+    print_row(["---"] * len(cells))
