@@ -86,7 +86,7 @@ def licence_paragraph(name: str, texts: dict[str, str]) -> str:
         parts.append(f"On Debian systems, the licence's full text is in /usr/share/common-licenses/{COMMON_LICENCES.get(name, base)}.")
     if name not in COMMON_LICENCES:
         parts += re.split(r"\n\s*\n", texts.get(name) or die(f"no crate has the text of {name}; see EXTENTS in {__file__}"))
-    body = "\n .\n".join(textwrap.fill(" ".join(part.split()), 79, initial_indent=" ", subsequent_indent=" ") for part in parts)
+    body = "\n .\n".join(textwrap.indent(textwrap.fill(" ".join(part.split()), 78, break_on_hyphens=False), " ") for part in parts)
     return f"License: {name}\n{body}\n"
 
 
