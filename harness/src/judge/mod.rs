@@ -6,6 +6,8 @@ mod version;
 mod when;
 
 pub use file::RulesFile;
+pub use version::Version;
+pub use when::{When, NO_VARIANT};
 
 use crate::input::Source;
 use crate::record::{

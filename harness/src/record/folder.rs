@@ -47,6 +47,18 @@ impl Folder {
         fs::statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW).is_ok()
     }
 
+    /// The entries, in order of name, whose names are plain.
+    pub fn names(&self) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in fs::Dir::read_from(&self.0)? {
+            let entry = entry?;
+            let name = entry.file_name().to_str().ok().filter(|name| is_plain_path(name));
+            names.extend(name.map(String::from));
+        }
+        names.sort();
+        Ok(names)
+    }
+
     /// The start of a regular file.
     pub fn read(&self, name: &str, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();

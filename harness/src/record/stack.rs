@@ -21,6 +21,9 @@ pub struct Machine {
     pub cpu_flags: Vec<String>,
     /// The variables in the user's environment that steer loaders and drivers.
     pub environment: BTreeMap<String, String>,
+    /// The host's name and `$HOME`, so that `clvet bugreport` can strip them on another machine.
+    #[serde(default)]
+    pub private: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Names for devices that stay distinct when runs are merged.
 
-use crate::record::{CaseResult, Record};
+use crate::record::{CaseResult, Machine, Record};
 use std::collections::{HashMap, HashSet};
 
 pub struct Columns {
@@ -31,12 +31,27 @@ impl Columns {
         Self { sites, several: taken.len() > 1 }
     }
 
+    /// Without the machines' labels, which the user may have made of their host names.
+    pub fn anonymous(record: &Record) -> Self {
+        let machines = record.runs.iter().map(|run| &run.machine);
+        let site = |m: &Machine| format!("{}{}-{}", m.distribution, m.release, m.architecture);
+        Self { sites: machines.map(site).collect(), ..Self::of(record) }
+    }
+
+    /// For two records, such that the names in one mean the same in the other.
+    pub fn of_both(records: [&Record; 2]) -> [Self; 2] {
+        let both = records.map(Self::of);
+        let several = both.iter().any(|columns| columns.several);
+        both.map(|columns| Self { several, ..columns })
+    }
+
+    pub fn machine(&self, run: usize) -> Option<&str> {
+        self.several.then(|| self.sites[run].as_str())
+    }
+
     /// The device's label, after its machine's where the record has several.
     pub fn device(&self, run: usize, label: &str) -> String {
-        match self.several {
-            true => format!("{}:{label}", self.sites[run]),
-            false => label.into(),
-        }
+        self.machine(run).map_or_else(|| label.into(), |machine| format!("{machine}:{label}"))
     }
 
     pub fn name(&self, result: &CaseResult) -> String {

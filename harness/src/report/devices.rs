@@ -73,7 +73,7 @@ pub fn device_rows(icd: Option<&Icd>, device: Option<&Device>) -> Rows {
     rows
 }
 
-fn owned(path: &str, owner: Option<&Package>) -> String {
+pub fn owned(path: &str, owner: Option<&Package>) -> String {
     owner.map_or(path.into(), |owner| format!("{path} ({})", package(owner)))
 }
 

@@ -2,12 +2,11 @@
 
 use super::columns::Columns;
 use super::console::{to_stdout, Console};
-use super::explain::{self, Rows};
+use super::problems::{problems, Problem};
 use super::text::{count, fenced, markdown, one_line, printable, shorten, without_old_commands};
-use super::{findings, summary, tally};
+use super::{summary, tally};
 use crate::input::plain;
-use crate::record::{CaseResult, Origin, Record, Verdict};
-use indexmap::IndexMap;
+use crate::record::{Origin, Record};
 use std::env;
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -33,45 +32,14 @@ pub fn publish(record: &Record) {
     }
 }
 
-/// One reason for a red run.
-struct Problem<'r> {
-    title: String,
-    text: String,
-    origin: Option<&'r Origin>,
-}
-
-fn problems(record: &Record) -> Vec<Problem<'_>> {
-    let columns = Columns::of(record);
-    let gap = |text| Problem { title: "the results are incomplete".into(), text, origin: None };
-    let mut problems: Vec<Problem> = record.gaps().into_iter().map(gap).collect();
-    problems.extend(findings::unexpected(record).iter().map(|finding| Problem {
-        title: format!("{} ({})", finding.cause.title, finding.extent(&columns)),
-        text: Rows::of_finding(record, &columns, finding).text(),
-        origin: finding.results.iter().find_map(|result| result.origin.as_ref()),
-    }));
-    let mut xpasses: IndexMap<Option<&Origin>, Vec<&CaseResult>> = IndexMap::new();
-    for result in record.results.iter().filter(|r| r.unexpected && r.verdict == Verdict::Xpass) {
-        xpasses.entry(result.rule.as_ref().map(|rule| &rule.origin)).or_default().push(result);
-    }
-    problems.extend(xpasses.into_iter().map(|(origin, results)| Problem {
-        title: format!("{} passed against a rule", count(results.len(), "case")),
-        text: format!("{}: {}", results[0].case, explain::reason(results[0])),
-        origin,
-    }));
-    if problems.is_empty() && record.exit_code() == 1 {
-        let text = summary::untested(record).join("\n");
-        problems.push(Problem { title: "nothing was tested".into(), text, origin: None });
-    }
-    problems
-}
-
 pub fn annotations(record: &Record, workspace: &Path) -> String {
     let data = |text: &str| {
         without_old_commands(&printable(text)).replace('%', "%25").replace('\n', "%0A")
     };
     let property = |text: &str| data(&one_line(text)).replace(':', "%3A").replace(',', "%2C");
     let mut commands = String::new();
-    for Problem { title, text, origin } in problems(record).into_iter().take(MOST_ANNOTATIONS) {
+    for problem @ Problem { origin, .. } in problems(record).iter().take(MOST_ANNOTATIONS) {
+        let (title, text) = (problem.heading(), problem.rows.text());
         let place = origin.map(|Origin { file, line }| {
             let file = Path::new(file.trim_start_matches("./"));
             let file = file.strip_prefix(workspace).unwrap_or(file).to_string_lossy();
@@ -103,8 +71,9 @@ pub fn step_summary(record: &Record) -> String {
         }
     }
     let problems = problems(record);
-    for (index, Problem { title, text, .. }) in problems.iter().enumerate() {
-        let (title, text) = (markdown(&shorten(title, 400)), fenced(&shorten(text, 16 << 10)));
+    for (index, problem) in problems.iter().enumerate() {
+        let (title, text) = (problem.heading(), problem.rows.text());
+        let (title, text) = (markdown(&shorten(&title, 400)), fenced(&shorten(&text, 16 << 10)));
         let section = format!("\n### {title}\n\n{text}");
         if page.len() + section.len() > MAX_SUMMARY_BYTES {
             page +=

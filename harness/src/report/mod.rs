@@ -1,20 +1,31 @@
 //! Reports. Each is a function of a [`Record`] and the logs beside it.
 
+mod baseline;
+mod bugreport;
 mod columns;
 mod console;
 mod devices;
+mod diff;
 mod explain;
 mod findings;
 mod github;
+mod html;
 mod junit;
+mod merge;
+mod problems;
+mod scrub;
 mod summary;
 mod tally;
 mod text;
 
+pub use baseline::baseline;
+pub use bugreport::{bugreport, Markup};
 pub use console::Console;
 pub use devices::devices;
+pub use diff::Diff;
+pub use merge::merge;
 
-use crate::record::{OutDir, Record, JUNIT_FILE, RESULTS_FILE};
+use crate::record::{OutDir, Record, HTML_FILE, JUNIT_FILE, RESULTS_FILE};
 use std::io::Write;
 
 /// Writes what must survive if the run is killed.
@@ -29,6 +40,7 @@ pub fn write_checkpoint(record: &Record, out: &OutDir) -> Result<(), String> {
 /// Writes every report of a finished run or merge.
 pub fn write_all(record: &Record, out: &OutDir) -> Result<(), String> {
     write_checkpoint(record, out)?;
+    out.write_with(HTML_FILE, |file| html::write(record, out.folder(), file))?;
     github::publish(record);
     Ok(())
 }

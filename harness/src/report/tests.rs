@@ -105,7 +105,7 @@ fn an_annotation_points_at_the_case() {
     assert_eq!(commands.lines().count(), 1);
 }
 
-fn hostile_text() -> impl Strategy<Value = String> {
+pub(super) fn hostile_text() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
         prop::sample::select(vec![
             "]]>",
@@ -124,6 +124,13 @@ fn hostile_text() -> impl Strategy<Value = String> {
             "\u{85}",
             "\u{2028}",
             "</script>",
+            "*",
+            "?",
+            "!",
+            "[",
+            "\\",
+            ": ",
+            " #1",
             " ",
             "%0A",
             "\x1b[1m",
