@@ -1,6 +1,8 @@
 use super::*;
 use crate::record::samples::record;
-use crate::record::{Cause, Difference, Mismatch, Origin, OutcomeKind::*, Verdict};
+use crate::record::{
+    Cause, Difference, Mismatch, Origin, OutcomeKind::*, Package, Suspect, Verdict,
+};
 use proptest::prelude::*;
 use std::path::Path;
 
@@ -105,6 +107,57 @@ fn an_annotation_points_at_the_case() {
     assert_eq!(commands.lines().count(), 1);
 }
 
+fn page_of(record: &Record, out: &OutDir) -> String {
+    let mut page = Vec::new();
+    html::write(record, out.folder(), &mut page).unwrap();
+    String::from_utf8(page).unwrap()
+}
+
+#[test]
+fn the_page_embeds_logs_within_a_bound_and_failures_first() {
+    let dir = tempfile::tempdir().unwrap();
+    let out = OutDir::open(dir.path()).unwrap();
+    let mut record = record(&[vec![("s::good", Pass); 200], vec![("s::bad", Fail)]].concat());
+    for (number, result) in record.results.iter_mut().enumerate() {
+        let log = format!("log {number}.{}", "x".repeat(100_000));
+        result.logs =
+            Some(out.write_logs("d", &result.case, &[("build.log", log.as_bytes())]).unwrap());
+    }
+    let page = page_of(&record, &out);
+    assert!(page.len() < 7 << 20 && page.contains("log 200.") && !page.contains("log 199."));
+}
+
+#[test]
+fn a_draft_is_filed_against_the_first_installed_suspect() {
+    let mut record = broken_stack();
+    record.causes[0].packages = Vec::from(
+        [("absent", None), ("binutils", Some("2.40-2".into()))].map(|(name, version)| Suspect {
+            package: Package { name: name.into(), version },
+            role: "r".into(),
+        }),
+    );
+    record.results[0].outcome.log += "\nin /home/ann/cache on builder-9";
+    record.runs[0].machine.private = vec!["builder-9".into()];
+    let draft =
+        |record: &Record| bugreport(record, Path::new("out"), Markup::Debian, None, &[]).unwrap();
+    let text = draft(&record);
+    assert!(text.contains("\n\nPackage: binutils\nVersion: 2.40-2\n"), "{text}");
+    assert!(text.contains("in ~/cache on HOST"), "{text}");
+    record.causes[0].key = "suite|build".into();
+    assert!(draft(&record).starts_with("No draft"));
+}
+
+#[test]
+fn a_merge_joins_causes_by_key_and_keeps_machines_apart() {
+    let mut other = broken_stack();
+    other.runs[0].machine.label = "arm".into();
+    other.causes.insert(0, Cause { key: "another".into(), ..Cause::default() });
+    other.results.iter_mut().for_each(|result| result.cause = Some(1));
+    let summary = summary_of(&merge::join(vec![broken_stack(), other]));
+    let extent = "2 health checks on debian-12-x86_64:pocl/0, arm:pocl/0; 4 cases blocked";
+    assert!(summary.contains("Cause 1 of 1") && summary.contains(extent), "{summary}");
+}
+
 pub(super) fn hostile_text() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
         prop::sample::select(vec![
@@ -159,7 +212,11 @@ proptest! {
             result.origin = Some(Origin { file: text.clone(), line: 1 });
         }
         prop_assert!(roxmltree::Document::parse(&junit_of(&record)).is_ok());
-        let shown = summary_of(&record) + &devices(&record.runs[0]);
+        let dir = tempfile::tempdir().unwrap();
+        let page = page_of(&record, &OutDir::open(dir.path()).unwrap());
+        prop_assert!(page.matches("</script>").count() == 2 && !page.contains("<a>"));
+        let draft = bugreport(&record, dir.path(), Markup::Markdown, None, &[]).unwrap();
+        let shown = summary_of(&record) + &devices(&record.runs[0]) + &draft;
         let commands = github::annotations(&record, Path::new(""));
         prop_assert!(shown.lines().all(|line| !line.trim_start().starts_with("::")));
         prop_assert_eq!(commands.lines().count(), 2);

@@ -42,7 +42,7 @@ struct Rule<'r> {
     untriaged: bool,
 }
 
-fn one_or_many<T: Serialize, S: serde::Serializer>(
+fn one_or_many<T: Serialize + Ord, S: serde::Serializer>(
     items: &BTreeSet<T>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
