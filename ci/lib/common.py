@@ -40,7 +40,7 @@ def build_icds(directory: Path, *targets: str | Path) -> None:
 
 
 def read_results(out: Path) -> list[Result]:
-    return json.loads((out / "results.json").read_text())["results"]
+    return list(json.loads((out / "results.json").read_text())["results"])
 
 
 def print_row(cells: Sequence[object]) -> None:
