@@ -18,3 +18,6 @@ pub use context::{seed_for, Context, Scope};
 pub use error::{Error, Result};
 pub use expr::{name_is_known, Expr};
 pub use types::{ElementType, Precision, Scalar};
+
+#[cfg(test)]
+mod tests;

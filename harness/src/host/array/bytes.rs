@@ -1,11 +1,12 @@
 //! Between arrays and the bytes of a buffer, in the host's byte order.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use half::f16;
 
 use super::parallel::{build, for_chunks, CHUNK};
-use super::{checked_len, Array, Data, Kind};
+use super::{checked_len, dense, Array, Data, Kind};
 use crate::host::error::bail;
 use crate::host::number::{Complex, Dd, Format, Wide};
 use crate::host::{ElementType, Result, Scalar};
@@ -121,9 +122,22 @@ impl<'a> Stored<'a> {
         Complex { re: self.real(index).into(), im: im.into() }
     }
 
+    /// Whether a range of values has the very bytes of `expected`; false too where that is not quick to tell.
+    pub fn is_copy_of(&self, expected: &Fitted, range: Range<usize>) -> bool {
+        let size = self.ty.value_size();
+        let own = &self.bytes[range.start * size..range.end * size];
+        let mut bytes = vec![0; own.len()];
+        expected.encode(self.ty, range.start, &mut bytes) && bytes == own
+    }
+
     fn to_array(&self) -> Result<Array> {
         let shape = &[self.count, self.ty.lanes][..if self.ty.lanes == 1 { 1 } else { 2 }];
         let len = checked_len(shape)?;
+        let plain =
+            (self.dense && !self.ty.complex).then(|| dense::decode(self.ty.scalar, self.bytes));
+        if let Some(data) = plain.flatten() {
+            return Ok(Array::new(shape, data));
+        }
         Ok(match self.ty.scalar {
             _ if self.ty.complex => Array::of(shape, build(len, |index| self.complex(index))),
             scalar if scalar.is_float() => Array::of(shape, build(len, |index| self.real(index))),
@@ -171,6 +185,13 @@ impl<'a> Fitted<'a> {
             Spread::EachLane(lanes) => index % lanes,
             Spread::EachElement(lanes) => index / lanes,
         }
+    }
+
+    /// Fills `bytes` with the values from number `first` on, if there is a quick way.
+    fn encode(&self, ty: ElementType, first: usize, bytes: &mut [u8]) -> bool {
+        let range = first..first + bytes.len() / ty.value_size();
+        let plain = matches!(self.spread, Spread::EachValue) && ty.lanes != 3 && !ty.complex;
+        plain && dense::encode(ty.scalar, self.data, range, bytes)
     }
 
     /// Writes one value; false if it is not a value of the type.
@@ -234,6 +255,9 @@ impl Array {
         let refused = AtomicUsize::new(usize::MAX);
         for_chunks(&mut bytes, CHUNK * size, &|start, chunk| {
             let (mut index, mut offset) = (start / size * ty.lanes, 0);
+            if fitted.encode(ty, index, chunk) {
+                return;
+            }
             while offset < chunk.len() {
                 if !fitted.store(ty, index, &mut chunk[offset..]) {
                     refused.fetch_min(index, Ordering::Relaxed);

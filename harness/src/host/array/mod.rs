@@ -2,10 +2,12 @@
 
 mod bytes;
 mod data;
+mod dense;
 mod elementwise;
 pub mod parallel;
 mod view;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -127,9 +129,12 @@ impl Array {
         }
     }
 
-    pub(super) fn to_i64s(&self) -> Result<Vec<i64>> {
+    pub(super) fn to_i64s(&self) -> Result<Cow<[i64]>> {
+        if let Data::Int(values) = self.data() {
+            return Ok(values.into());
+        }
         match self.to_integers()?.data() {
-            Data::Int(values) => Ok(values.clone()),
+            Data::Int(values) => Ok(values.clone().into()),
             _ => bail!("a number is too large here: it must fit a long"),
         }
     }
@@ -157,11 +162,9 @@ impl Array {
     }
 
     pub fn to_usizes(&self) -> Result<Vec<usize>> {
-        let convert = |value: i64| match usize::try_from(value) {
-            Ok(value) => Ok(value),
-            Err(_) => bail!("expected a size or a count, got {value}"),
-        };
-        self.to_i64s()?.into_iter().map(convert).collect()
+        let values: &[i64] = &self.to_i64s()?;
+        parallel::try_build(values.len(), |index| values[index].try_into().ok())
+            .or_else(|index| bail!("expected a size or a count, got {}", values[index]))
     }
 
     pub fn to_f64(&self) -> Result<f64> {

@@ -1,6 +1,6 @@
 //! Rearranging an array's values: strides, broadcasting, picking and joining.
 
-use super::parallel::{for_chunks, CHUNK};
+use super::parallel::{for_chunks, try_build, CHUNK};
 use super::{by_kind, checked_len, common_kind, Array, Value};
 use crate::host::error::bail;
 use crate::host::Result;
@@ -64,6 +64,7 @@ pub fn broadcast_shape(arrays: &[&Array]) -> Result<Vec<usize>> {
 }
 
 /// The place that `index` names among `len`, counting from the end if it is negative.
+#[inline]
 fn resolve(index: i64, len: usize) -> Option<usize> {
     let place = if index < 0 { index + len as i64 } else { index };
     usize::try_from(place).ok().filter(|&place| place < len)
@@ -96,11 +97,9 @@ impl Array {
 
     /// These values as places along an axis of `len`.
     pub(in crate::host) fn to_places(&self, len: usize) -> Result<Vec<usize>> {
-        let place = |index| match resolve(index, len) {
-            Some(place) => Ok(place),
-            None => bail!("index {index} is out of range for length {len}"),
-        };
-        self.to_i64s()?.into_iter().map(place).collect()
+        let indices: &[i64] = &self.to_i64s()?;
+        try_build(indices.len(), |index| resolve(indices[index], len))
+            .or_else(|index| bail!("index {} is out of range for length {len}", indices[index]))
     }
 
     pub(in crate::host) fn move_axis(&self, from: usize, to: usize) -> Result<Self> {
@@ -147,7 +146,14 @@ impl Array {
 
     /// The flat places of the values that are not zero.
     pub(in crate::host) fn nonzero(&self) -> Vec<usize> {
-        (0..self.len()).filter(|&index| self.data.truth(index)).collect()
+        // Without a branch, since a random mask would defeat its prediction.
+        let (mut places, mut count) = (vec![0; self.len()], 0);
+        for (place, &truth) in self.data.values::<bool>().iter().enumerate() {
+            places[count] = place;
+            count += usize::from(truth);
+        }
+        places.truncate(count);
+        places
     }
 
     pub(in crate::host) fn concat(parts: &[Self], axis: i64) -> Result<Self> {

@@ -29,16 +29,25 @@ impl Bounds {
     #[inline]
     fn judge(&self, error: f64, magnitude: f64, unit: f64) -> Distance {
         let [ulps, abs, rel] = self.limits;
-        // A subnormal `unit` has no room for a fraction, so the division comes first.
+
         let ulp = error / unit;
         let (size, allowed) = (error.abs(), abs + rel * magnitude);
-        let passes = ulp.abs() <= ulps || (self.by_difference && size <= allowed);
-        Distance { passes, ulp, severity: if allowed > 0.0 { size / allowed } else { ulp.abs() } }
+        if ulp.abs() <= ulps || (self.by_difference && size <= allowed) {
+            return Distance { ulp, ..SAME };
+        }
+        Distance {
+            passes: false,
+            ulp,
+            severity: if allowed > 0.0 { size / allowed } else { ulp.abs() },
+        }
     }
 
     /// The error in ULP is the conformance tests': a fraction, against the unrounded reference.
     #[inline]
     pub fn real(&self, format: Format, got: f64, reference: Dd) -> Distance {
+        if got.to_bits() == reference.hi.to_bits() && reference.lo == 0.0 {
+            return SAME;
+        }
         let rounded = format.nearest(reference);
         if !got.is_finite() || !reference.hi.is_finite() {
             return self.not_finite(format, got, reference, rounded);

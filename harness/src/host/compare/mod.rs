@@ -170,6 +170,10 @@ impl<'a> Check<'a> {
     fn tally(&self, indices: std::ops::Range<usize>) -> Result<Tally> {
         let (mut tally, mut bounds) = (Tally::default(), self.bounds);
         let format = self.ty.scalar.format();
+        let all_alike = format.is_none() && self.mask.is_none() && self.varying.is_empty();
+        if all_alike && self.got.is_copy_of(&self.expected, indices.clone()) {
+            return Ok(Tally { checked: indices.len(), ..tally });
+        }
         for index in indices {
             if self.mask.as_ref().is_some_and(|mask| !mask.data.truth(mask.place(index))) {
                 continue;

@@ -23,6 +23,13 @@ impl Index<Array> {
     }
 }
 
+/// An index array, with the axis of the view that it picks along.
+struct Picker {
+    axis: usize,
+    shape: Vec<usize>,
+    places: Vec<usize>,
+}
+
 fn is_mask(index: &Array) -> bool {
     index.kind() == Kind::Bool && index.rank() > 0
 }
@@ -38,7 +45,7 @@ pub fn apply(array: &Array, indices: &[Index<Array>]) -> Result<Array> {
     let source = array.view().axes;
     let mut rest = source.as_slice();
     let mut view = View { start: 0, axes: Vec::new() };
-    // Each index array, with the axis of `view` that it picks along.
+
     let mut pickers = Vec::new();
     for index in indices {
         let count =
@@ -60,11 +67,13 @@ pub fn apply(array: &Array, indices: &[Index<Array>]) -> Result<Array> {
                 if !axes.iter().map(|axis| &axis.0).eq(mask.shape()) {
                     bail!("a mask of shape {:?} does not fit {:?}", mask.shape(), array.shape());
                 }
-                pickers.push((view.axes.len(), Array::counts(mask.nonzero())));
+                let places = mask.nonzero();
+                pickers.push(Picker { axis: view.axes.len(), shape: vec![places.len()], places });
                 view.axes.push((mask.len(), axes[count - 1].1));
             }
-            Index::At(places) => {
-                pickers.push((view.axes.len(), places.clone()));
+            Index::At(given) => {
+                let (shape, places) = (given.shape().to_vec(), given.to_places(axes[0].0)?);
+                pickers.push(Picker { axis: view.axes.len(), shape, places });
                 view.axes.push(axes[0]);
             }
         }
@@ -92,18 +101,23 @@ fn slice([start, stop, step]: &[Option<Array>; 3], len: usize) -> Result<(isize,
 }
 
 /// Applies index arrays together. Their shape stands where they did, or first if they stood apart.
-fn pick(array: &Array, mut view: View, pickers: &[(usize, Array)]) -> Result<Array> {
-    let Some(&(first, _)) = pickers.first() else { return array.read(&view) };
-    let shape = broadcast_shape(&pickers.iter().map(|picker| &picker.1).collect::<Vec<_>>())?;
-    let adjacent = pickers.windows(2).all(|pair| pair[1].0 == pair[0].0 + 1);
-    let position = if adjacent { first } else { 0 };
+fn pick(array: &Array, mut view: View, pickers: &[Picker]) -> Result<Array> {
+    match pickers {
+        [] => return array.read(&view),
+        [only] => return array.read(&view)?.take(only.axis, &only.places, &only.shape),
+        _ => {}
+    }
+    let as_array =
+        |picker: &Picker| Array::counts(picker.places.iter().copied()).reshape(&picker.shape);
+    let arrays = pickers.iter().map(as_array).collect::<Result<Vec<_>>>()?;
+    let shape = broadcast_shape(&arrays.iter().collect::<Vec<_>>())?;
+    let adjacent = pickers.windows(2).all(|pair| pair[1].axis == pair[0].axis + 1);
+    let position = if adjacent { pickers[0].axis } else { 0 };
     let mut places = vec![0_usize; shape.iter().product()];
-    for (count, (axis, picker)) in pickers.iter().enumerate() {
-        let moved = view.axes.remove(*axis);
+    for (count, (picker, array)) in pickers.iter().zip(&arrays).enumerate() {
+        let moved = view.axes.remove(picker.axis);
         view.axes.insert(position + count, moved);
-        for (place, along) in
-            places.iter_mut().zip(picker.broadcast_to(&shape)?.to_places(moved.0)?)
-        {
+        for (place, along) in places.iter_mut().zip(array.broadcast_to(&shape)?.to_usizes()?) {
             *place = *place * moved.0 + along;
         }
     }

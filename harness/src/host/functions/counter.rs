@@ -61,7 +61,7 @@ fn threefry(block: Block, key: Block, rounds: usize) -> Block {
 fn words(call: &Call, name: &str, width: usize) -> Result<Vec<u32>> {
     let array = call.array(name)?;
     let words: Option<Vec<u32>> =
-        array.to_i64s()?.into_iter().map(|word| word.try_into().ok()).collect();
+        array.to_i64s()?.iter().map(|&word| word.try_into().ok()).collect();
     match words {
         Some(words) if array.shape().last() == Some(&width) => Ok(words),
         _ => bail!("`{name}` must have a last axis of {width} values, each in the range of uint"),

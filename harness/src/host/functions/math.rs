@@ -101,7 +101,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("erf(x)", "The error function.", |c| real(c, |[x]| libm::erf(x), |[x]| x.erf())),
     function("erfc(x)", "`1 - erf(x)`, accurate where that is small.", |c| real(c, |[x]| libm::erfc(x), |[x]| x.erfc())),
     function("tgamma(x)", "The gamma function.", |c| real(c, |[x]| libm::tgamma(x), |[x]| x.tgamma())),
-    function("lgamma(x)", "The logarithm of its magnitude.", |c| real(c, |[x]| libm::lgamma(x), |[x]| x.lgamma())),
+    function("lgamma(x)", "The logarithm of its magnitude. Near its zeros, check it with `abs`.", |c| real(c, |[x]| libm::lgamma(x), |[x]| x.lgamma())),
 ];
 
 /// Uses `coarse` where `f64` is fine enough.

@@ -78,7 +78,8 @@ fn draw<P: Value, T: Value, const N: usize>(
     value: impl Fn(&mut Stream, [P; N]) -> T + Sync,
 ) -> Result<Array> {
     let mut shape = call.size()?;
-    if call.optional("size").is_none() && parameters.iter().any(|p| p.broadcast_to(&shape).is_err())
+    if call.optional("size").is_none()
+        && parameters.iter().any(|p| p.rank() > 0 && p.broadcast_to(&shape).is_err())
     {
         shape = broadcast_shape(&parameters.each_ref())?;
     }

@@ -1,9 +1,11 @@
 //! Choosing, gathering and scattering.
 
+use std::borrow::Cow;
+
 use super::groups::{accumulate, Accumulator};
 use super::{function, Call, Function};
 use crate::host::array::parallel::build;
-use crate::host::array::{by_kind, checked_len, common_kind, Broadcast, Kind, Value, View};
+use crate::host::array::{by_kind, checked_len, common_kind, Broadcast, Kind, Value};
 use crate::host::error::bail;
 use crate::host::number::Dd;
 use crate::host::operators::extreme;
@@ -25,15 +27,15 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     function("take_along_axis(x, indices, axis=-1)", "From each row, the entries that its own row of `indices` names.", take_along_axis),
     function("put(x, indices, values)", "`x` after `x[indices] = values`. The last of equal indices wins. `indices` may be a mask.", |c| {
-        let (places, values) = targets(c)?;
+        let (places, values) = targets(c.operands()?)?;
         Ok(put(c.array("x")?, &places, &values))
     }),
     function("add_at(x, indices, values)", "As `put`, but adds, once for each time that an index occurs.", |c| {
-        let (places, values) = targets(c)?;
+        let (places, values) = targets(c.operands()?)?;
         add_at(c, c.array("x")?, &places, &values)
     }),
     function("paste(x, block, origin)", "`x` with a smaller array written over it, its first corner at `origin`.", paste),
-    function("bincount(x, weights=1, minlength=0)", "How often each of 0, 1, 2, ... occurs, or the sum of its weights.", bincount),
+    function("bincount(x, weights=1, minlength=0)", "How often each of 0, 1, 2, ... occurs, or the sum of its weights, which may be vectors.", bincount),
     function("histogram(x, bins, low, high, weights=1)", "Counts or weights in equal bins. The last bin includes `high`; NaN and values outside are dropped.", histogram),
 ];
 
@@ -64,8 +66,7 @@ fn take_along_axis(call: &mut Call) -> Result<Array> {
 }
 
 /// The flat places of `x[indices]`, and a value for each.
-fn targets(call: &Call) -> Result<(Vec<usize>, Array)> {
-    let [x, indices, values] = call.operands()?;
+fn targets([x, indices, values]: [&Array; 3]) -> Result<(Vec<usize>, Array)> {
     let (rows, rows_shape, rest) = match x.shape().strip_prefix(indices.shape()) {
         Some(rest) if indices.kind() == Kind::Bool => {
             let rows = indices.nonzero();
@@ -78,8 +79,7 @@ fn targets(call: &Call) -> Result<(Vec<usize>, Array)> {
         _ => (indices.to_places(x.shape()[x.axis(0)?])?, indices.shape().to_vec(), &x.shape()[1..]),
     };
     let values = values.broadcast_to(&[&rows_shape, rest].concat())?;
-    let width: usize = rest.iter().product();
-    Ok((rows.into_iter().flat_map(|row| row * width..(row + 1) * width).collect(), values))
+    Ok((widened(&rows, rest).into_owned(), values))
 }
 
 fn put(x: &Array, places: &[usize], values: &Array) -> Array {
@@ -110,7 +110,7 @@ fn paste(call: &mut Call) -> Result<Array> {
     if origin.len() != x.rank() || block.rank() != x.rank() || !(0..x.rank()).all(inside) {
         bail!("shape {:?} at {origin:?} does not lie within {:?}", block.shape(), x.shape());
     }
-    let mut view: View = x.view();
+    let mut view = x.view();
     for (axis, (len, stride)) in view.axes.iter_mut().enumerate() {
         view.start += origin[axis] as isize * *stride;
         *len = block.shape()[axis];
@@ -120,8 +120,19 @@ fn paste(call: &mut Call) -> Result<Array> {
 
 /// The sum of the weights in each of `bins`, given the bin of each value of `x`.
 fn binned(call: &Call, bins: usize, places: &[usize]) -> Result<Array> {
-    let weights = call.array("weights")?.broadcast_to(call.array("x")?.shape())?;
-    add_at(call, &Array::int(0).broadcast_to(&[bins])?, places, &weights)
+    let (x, weights) = (call.array("x")?, call.array("weights")?);
+    let lanes = weights.shape().get(x.rank()..).unwrap_or_default();
+    let weights = weights.broadcast_to(&[x.shape(), lanes].concat())?;
+    let zeros = Array::int(0).broadcast_to(&[&[bins], lanes].concat())?;
+    add_at(call, &zeros, &widened(places, lanes), &weights)
+}
+
+/// The flat places of all values in these `rows`, which have `shape`.
+fn widened<'a>(rows: &'a [usize], shape: &[usize]) -> Cow<'a, [usize]> {
+    match shape.iter().product() {
+        1 => rows.into(),
+        width => rows.iter().flat_map(|row| row * width..(row + 1) * width).collect(),
+    }
 }
 
 fn bincount(call: &mut Call) -> Result<Array> {
@@ -144,5 +155,5 @@ fn histogram(call: &mut Call) -> Result<Array> {
         }
         _ => bins,
     });
-    binned(call, bins + 1, &places)?.read(&View::of(&[bins]))
+    binned(call, bins + 1, &places)?.take(0, &(0..bins).collect::<Vec<_>>(), &[bins])
 }
