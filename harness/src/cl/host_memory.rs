@@ -53,16 +53,16 @@ pub struct HostMemory {
 }
 
 impl HostMemory {
-    pub fn holding(contents: &[u8]) -> Result<HostMemory> {
+    /// `size` bytes that start with `contents`. The rest is zero.
+    pub fn holding(size: usize, contents: &[u8]) -> Result<HostMemory> {
         let exhausted = Error { call: "malloc", code: CL_OUT_OF_HOST_MEMORY };
-        let layout =
-            Layout::from_size_align(contents.len().max(1), ALIGNMENT).map_err(|_| exhausted)?;
+        let layout = Layout::from_size_align(size.max(1), ALIGNMENT).map_err(|_| exhausted)?;
         // SAFETY: the layout's size is not zero.
-        let start = unsafe { alloc::alloc(layout) };
+        let start = unsafe { alloc::alloc_zeroed(layout) };
         if start.is_null() {
             return Err(exhausted);
         }
-        let memory = HostMemory::new(start.cast(), contents.len(), Owner::Heap(layout));
+        let memory = HostMemory::new(start.cast(), size, Owner::Heap(layout));
         memory.store(0, contents)?;
         Ok(memory)
     }

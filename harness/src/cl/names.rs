@@ -1,7 +1,7 @@
 //! OpenCL's constants, error codes and queries by name. Nothing here needs a driver.
 
-pub use cl3::{command_queue::*, context::*, device::*, event::*, kernel::*, memory::*};
-use cl3::{error_codes::error_text, platform::*, program::*, sampler::*};
+pub use cl3::{command_queue::*, device::*, event::*, kernel::*, memory::*};
+use cl3::{context::*, error_codes::error_text, platform::*, program::*, sampler::*};
 
 macro_rules! named {
     ($($name:ident)*) => { &[$((stringify!($name), $name as i128)),*] };

@@ -1,1 +1,111 @@
-//! What a case does on a device: its programs, memory objects and steps.
+//! The part of a case that says what to do on a device. Nothing here calls a driver.
+//!
+//! A [`Script`] is read from YAML (`syntax`), written out (`expand`) and checked (`validate`).
+//! [`walk`] then evaluates it into the concrete operations of [`op`], and hands them to a target:
+//! a device, or the writer of a reproducer.
+
+mod estimate;
+mod expand;
+mod layout;
+mod names;
+mod needs;
+pub mod op;
+mod recipe;
+mod storage;
+mod syntax;
+mod validate;
+mod walk;
+
+pub use recipe::Build;
+pub use syntax::Script;
+pub use walk::{fault, walk};
+
+use crate::record::DeviceInfo;
+use crate::yaml;
+use syntax::{Block, Program};
+
+/// The name of the context, queue and program that a step uses unless it names another.
+const MAIN: &str = "main";
+
+const MAX_BUFFER_BYTES: usize = if usize::BITS > 32 { (16_u64 << 30) as usize } else { 1 << 30 };
+const MAX_ARGUMENTS: usize = 4096;
+
+/// A program's text as the driver gets it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    pub options: String,
+}
+
+impl Script {
+    /// Inlines files, writes out `for` loops, and checks all that can be checked without a device.
+    /// Every other method takes a script that has been prepared.
+    pub fn prepare(
+        &mut self,
+        read_file: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<(), yaml::Error> {
+        expand::expand(self, read_file)?;
+        validate::validate(self)?;
+        estimate::peak_bytes(self).map(drop)
+    }
+
+    /// Checks `requires` alone, for a case that runs an outside program.
+    pub fn prepare_requirements(&mut self) -> Result<(), yaml::Error> {
+        validate::requires(&self.requires)
+    }
+
+    /// Whether it has anything to do: a step, or a program whose log is checked.
+    pub fn has_steps(&self) -> bool {
+        let mut programs = self.program.iter().chain(self.programs.values());
+        !self.steps.is_empty() || programs.any(|program| program.is_check())
+    }
+
+    /// Why it cannot run on this device.
+    pub fn unmet(&self, device: &DeviceInfo) -> Option<String> {
+        let layouts = layout::Layouts::of(self).ok()?;
+        needs::unmet(&self.requires, self.block(), &layouts, device)
+    }
+
+    /// The builds that can be made ahead, into a driver's cache. A program whose log is checked is
+    /// not among them, since a cache may lose the log.
+    pub fn builds(&self) -> Vec<Build> {
+        let plain = self.all_programs().into_iter().filter(|(_, program)| program.is_plain());
+        let builds: indexmap::IndexSet<_> = plain.map(|(_, program)| program.build()).collect();
+        builds.into_iter().collect()
+    }
+
+    /// Whether a program's log is checked, so that a driver's cache must not answer for it.
+    pub fn reads_build_log(&self) -> bool {
+        self.all_programs().iter().any(|(_, program)| program.is_check())
+    }
+
+    /// A rough peak, in bytes, of its buffers and the host's references.
+    pub fn memory(&self) -> u64 {
+        estimate::peak_bytes(self).unwrap_or(u64::MAX)
+    }
+
+    /// Each program that has a source.
+    pub fn sources(&self) -> Vec<Source> {
+        let programs = self.all_programs().into_iter();
+        programs
+            .filter(|(_, program)| program.source.is_some())
+            .map(|(name, program)| (name.to_owned(), program.build()))
+            .map(|(name, Build { source, options })| Source { name, text: source, options })
+            .collect()
+    }
+
+    fn all_programs(&self) -> Vec<(&str, &Program)> {
+        fn gather<'s>(block: Block<'s>, found: &mut Vec<(&'s str, &'s Program)>) {
+            found.extend(block.programs.iter().map(|(name, program)| (&**name, &program.value)));
+            block
+                .steps
+                .iter()
+                .filter_map(|step| step.block())
+                .for_each(|inner| gather(inner, found));
+        }
+        let mut found = Vec::new();
+        gather(self.block(), &mut found);
+        found
+    }
+}

@@ -6,12 +6,14 @@
 mod de;
 mod error;
 mod forms;
+mod located;
 mod node;
 mod parse;
 
 pub use de::from_node;
 pub use error::{nearest, unknown, Error, FileError};
 pub use forms::{OneOrMany, ShortOr, Spanned};
+pub use located::Located;
 pub use node::{Node, Value};
 pub use parse::{decode, parse, MAX_FILE_BYTES};
 

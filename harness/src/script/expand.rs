@@ -1,0 +1,123 @@
+//! Makes a script stand alone: files are inlined, and each round of a `for` becomes a step.
+
+use super::syntax::{BlockMut, For, Program, Script, Step, Word};
+use super::MAIN;
+use crate::yaml::{Error, Located, OneOrMany, ShortOr};
+use std::fmt::Write;
+use std::mem;
+
+const MAX_STEPS: usize = 100_000;
+/// Of all that `for` loops write out.
+const MAX_BYTES: usize = 256 << 20;
+
+type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+pub fn expand(script: &mut Script, read_file: ReadFile) -> Result<(), Error> {
+    Expander { read_file, steps: 0, bytes: 0 }.block(script.block_mut())
+}
+
+struct Expander<'a> {
+    read_file: ReadFile<'a>,
+    steps: usize,
+    bytes: usize,
+}
+
+impl Expander<'_> {
+    fn block(&mut self, block: BlockMut) -> Result<(), Error> {
+        if let Some(program) = block.program.take() {
+            if block.programs.contains_key(MAIN) {
+                return Err(program.error("`program` is named `main`, and so is one of `programs`"));
+            }
+            block.programs.shift_insert(0, MAIN.into(), program);
+        }
+        for program in block.programs.values_mut() {
+            self.inline(&mut program.value).map_err(|error| error.or_at(program.line))?;
+        }
+        for Located { line, value } in mem::take(block.steps) {
+            let steps = match value {
+                Step::For(template) => self.rounds(*template).map_err(|error| error.or_at(line))?,
+                other => vec![other],
+            };
+            for mut step in steps {
+                self.steps += 1;
+                if self.steps > MAX_STEPS {
+                    return Err(Error::at(line, format!("a case has at most {MAX_STEPS} steps")));
+                }
+                step.block_mut().map_or(Ok(()), |inner| self.block(inner))?;
+                block.steps.push(Located { line, value: step });
+            }
+        }
+        Ok(())
+    }
+
+    /// A `for` of one round for each of its rounds. Words are replaced in its JSON, where a
+    /// `{name}` can only be inside a string.
+    fn rounds(&mut self, mut template: For) -> Result<Vec<Step>, Error> {
+        let rounds = mem::take(&mut template.rounds);
+        if rounds.is_empty() || template.variables.is_empty() {
+            return Err(Error::new("`for` needs a variable, and at least one word `in`"));
+        }
+        for variable in template.variables.iter() {
+            super::validate::identifier(variable).map_err(|cause| variable.error(cause))?;
+        }
+        let json = |error: serde_json::Error| Error::new(error.to_string());
+        let text = serde_json::to_string(&template).map_err(json)?;
+        let mut steps = Vec::new();
+        for words in rounds {
+            let (wanted, given) = (template.variables.len(), words.len());
+            if wanted != given {
+                let message = format!("`for` has {wanted} variables, and this round {given} words");
+                return Err(Error::at(words.first().map_or(0, |word| word.line), message));
+            }
+            let mut text = text.clone();
+            for (variable, word) in template.variables.iter().zip(words.iter()) {
+                let (place, quoted) =
+                    (format!("{{{}}}", **variable), serde_json::to_string(&**word));
+                let quoted = quoted.map_err(json)?;
+                self.bytes += text.len() + text.matches(&place).count() * quoted.len();
+                if self.bytes > MAX_BYTES {
+                    return Err(Error::new("written out, the case's `for` loops are over 256 MiB"));
+                }
+                text = text.replace(&place, &quoted[1..quoted.len() - 1]);
+            }
+            let round: For = serde_json::from_str(&text).map_err(json)?;
+            steps.push(Step::For(Box::new(For { rounds: vec![words], ..round })));
+        }
+        Ok(steps)
+    }
+
+    fn inline(&self, program: &mut Program) -> Result<(), Error> {
+        let OneOrMany(more) = mem::take(&mut program.files);
+        let files = program.file.take().into_iter().chain(more);
+        let mut parts = files.map(|path| self.text(&path)).collect::<Result<Vec<_>, _>>()?;
+        if !parts.is_empty() {
+            parts.extend(program.source.take());
+            program.source = Some(parts.join("\n"));
+        }
+        for header in program.headers.values_mut().chain(program.includes.values_mut()) {
+            if let ShortOr::Full(kept) = header {
+                *header = ShortOr::Short(self.text(&kept.file)?);
+            }
+        }
+        if let Some(path) = program.il.take() {
+            if program.il_hex.is_some() {
+                return Err(path.error("a program has `il` or `il-hex`, not both"));
+            }
+            let hex = self.bytes(&path)?.iter().fold(String::new(), |mut hex, byte| {
+                let _ = write!(hex, "{byte:02x}");
+                hex
+            });
+            program.il_hex = Some(Word { line: path.line, value: hex });
+        }
+        Ok(())
+    }
+
+    fn bytes(&self, path: &Word) -> Result<Vec<u8>, Error> {
+        (self.read_file)(path).map_err(|cause| path.error(cause))
+    }
+
+    /// Kernels in the wild have Latin-1 in their comments, so bad UTF-8 is let through.
+    fn text(&self, path: &Word) -> Result<String, Error> {
+        Ok(String::from_utf8_lossy(&self.bytes(path)?).trim_start_matches('\u{feff}').into())
+    }
+}

@@ -1,0 +1,192 @@
+//! Walks a script: runs its loops, evaluates its expressions, and tells a [`Target`] what to do.
+//!
+//! It knows a device only by its [`DeviceInfo`] and by what the target answers.
+
+mod check;
+mod command;
+mod data;
+mod declare;
+mod evaluate;
+mod frame;
+mod steps;
+
+use super::layout::Layouts;
+use super::op::{Id, Op, Site, Stop, Target};
+use super::syntax::{Block, Script, Step};
+use super::MAIN;
+use crate::host::{Precision, Scalar};
+use crate::record::{DeviceInfo, Outcome, Stage};
+use crate::yaml;
+use frame::Frame;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+type Walked<T = ()> = Result<T, Stop>;
+
+/// Carries out a prepared script. An error is the outcome of a case that does not pass.
+pub fn walk(script: &Script, seed: u64, device: &DeviceInfo, target: &dyn Target) -> Walked {
+    if let Some(reason) = script.unmet(device) {
+        return Err(Outcome::skip(reason).into());
+    }
+    let layouts = Layouts::of(script)?;
+    let doubles = uses_double(script.block(), &layouts);
+    let walker = Walker {
+        target,
+        device,
+        seed,
+        layouts,
+        precision: if doubles { Precision::Extended } else { Precision::Double },
+        made: AtomicUsize::new(0),
+        references: Mutex::default(),
+        epoch: AtomicUsize::new(0),
+        fetches: AtomicUsize::new(0),
+        reached: Mutex::new(Proof::Nothing),
+        left_out: Mutex::default(),
+    };
+    walker.requirements_evaluate(&script.requires)?;
+    let outermost = Frame::root();
+    walker.context(&outermost, MAIN, 0, script.block(), true)?;
+    let frame = outermost.child("");
+    frame.bind_values(script.block());
+    walker.declare(&frame, script.block())?;
+    walker.steps(&frame, script.block())?;
+
+    if *lock(&walker.reached) >= Proof::of_block(script.block()) {
+        return Ok(());
+    }
+    let left_out = lock(&walker.left_out).first().cloned();
+    Err(left_out.map_or_else(
+        || fault("its loops and conditions let no check run; `requires` would skip it"),
+        |reason| Outcome::skip(reason).into(),
+    ))
+}
+
+struct Walker<'s> {
+    target: &'s dyn Target,
+    device: &'s DeviceInfo,
+    seed: u64,
+    layouts: Layouts,
+    /// That of `let`: one for the whole script, so that a name has one value for all its users.
+    precision: Precision,
+    made: AtomicUsize,
+    /// How many references are held to each object, by its number.
+    references: Mutex<HashMap<usize, usize>>,
+    /// Moves on whenever memory may have changed.
+    epoch: AtomicUsize,
+    /// Moves on whenever a value depends on what memory holds.
+    fetches: AtomicUsize,
+    reached: Mutex<Proof>,
+    /// Why blocks were left out.
+    left_out: Mutex<Vec<String>>,
+}
+
+/// What a step shows. A case has to reach the most that any of its steps would.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Proof {
+    Nothing,
+    ItRuns,
+    ItIsRight,
+}
+
+impl Proof {
+    fn of_block(block: Block) -> Proof {
+        block.steps.iter().map(|step| Proof::of_step(step)).fold(Proof::ItRuns, Proof::max)
+    }
+
+    fn of_step(step: &Step) -> Proof {
+        match step {
+            Step::Check(_) | Step::Assert(_) | Step::Called(_) => Proof::ItIsRight,
+            Step::Info(it) if it.equals.is_some() || it.matches.is_some() || it.is.is_some() => {
+                Proof::ItIsRight
+            }
+            _ if !step.errors().is_empty() => Proof::ItIsRight,
+            _ => step.block().map_or(Proof::ItRuns, Proof::of_block),
+        }
+    }
+}
+
+fn uses_double(block: Block, layouts: &Layouts) -> bool {
+    let mut types = block.buffers.values().filter_map(|buffer| buffer.element.as_ref());
+    types.any(|name| layouts.get(name).is_ok_and(|layout| layout.has(Scalar::Double)))
+        || block.steps.iter().filter_map(|step| step.block()).any(|it| uses_double(it, layouts))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A failure that is no driver's doing.
+pub fn fault(cause: impl Display) -> Stop {
+    Outcome::fail(Stage::Check, format!("the suite is at fault: {cause}")).into()
+}
+
+impl From<yaml::Error> for Stop {
+    fn from(error: yaml::Error) -> Stop {
+        fault(error)
+    }
+}
+
+/// Starts the line of a message that says where in the script it arose.
+const PLACE: &str = "\nin the step at line ";
+
+/// Adds the place to a failure, unless it has a more exact one. The first line stays as it is,
+/// since failures are grouped by it.
+fn placed(site: Site, mut stop: Stop) -> Stop {
+    if stop.kind.is_failure() && !stop.message.contains(PLACE) {
+        let with = if site.round.is_empty() { "" } else { ", with " };
+        stop.message += &format!("{PLACE}{}{with}{}", site.line, site.round);
+    }
+    stop
+}
+
+impl Walker<'_> {
+    fn new_id(&self, name: &str) -> Id {
+        Id { number: self.made.fetch_add(1, Relaxed), name: name.into() }
+    }
+
+    fn perform(&self, frame: &Frame, op: Op) -> Walked {
+        self.target.perform(frame.site(), &[op], &[])
+    }
+
+    fn reach(&self, proof: Proof) {
+        let mut reached = lock(&self.reached);
+        *reached = proof.max(*reached);
+    }
+
+    /// Notes that the target has made an object, which ends with `frame`.
+    fn own(&self, frame: &Frame, id: &Id) {
+        lock(&self.references).insert(id.number, 1);
+        lock(&frame.owned).push(id.clone());
+    }
+
+    fn is_alive(&self, id: &Id) -> bool {
+        lock(&self.references).contains_key(&id.number)
+    }
+
+    fn release(&self, frame: &Frame, id: &Id) -> Walked {
+        let mut references = lock(&self.references);
+        if let Some(count @ 2..) = references.remove(&id.number) {
+            references.insert(id.number, count - 1);
+        }
+        drop(references);
+        self.perform(frame, Op::Release(id.clone()))
+    }
+
+    fn release_wholly(&self, frame: &Frame, id: &Id) -> Walked {
+        while self.is_alive(id) {
+            self.release(frame, id)?;
+        }
+        Ok(())
+    }
+
+    /// Waits for every queue that the frame can see. One may wait for another, so all are flushed.
+    fn finish_queues(&self, frame: &Frame) -> Walked {
+        let mut queues = frame.queues();
+        queues.retain(|queue| self.is_alive(queue));
+        let flushes = queues.iter().skip(1).cloned().map(Op::Flush);
+        let ops: Vec<_> = flushes.chain(queues.iter().cloned().map(Op::Finish)).collect();
+        self.target.perform(frame.site(), &ops, &[])
+    }
+}
