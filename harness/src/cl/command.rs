@@ -348,6 +348,13 @@ impl Command<'_> {
         enqueue!(self, status, clEnqueueSVMMap(blocking, flags, start, memory.size()))
     }
 
+    pub fn svm_free(&mut self, memory: &HostMemory) -> Result<()> {
+        let starts = [memory.pointer("clEnqueueSVMFree", 0, 0)?.cast_const()];
+        enqueue!(self, status, clEnqueueSVMFree(1, starts.as_ptr(), None, ptr::null_mut()))?;
+        memory.disown();
+        Ok(())
+    }
+
     pub fn svm_unmap(&mut self, memory: &HostMemory) -> Result<()> {
         let start = memory.pointer("clEnqueueSVMUnmap", 0, 0)?;
         enqueue!(self, status, clEnqueueSVMUnmap(start))

@@ -3,6 +3,7 @@
 use std::alloc::{self, Layout};
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 
 use cl3::error_codes::CL_OUT_OF_HOST_MEMORY;
@@ -15,7 +16,7 @@ const ALIGNMENT: usize = 4096;
 
 enum Owner {
     Heap(Layout),
-    Svm { context: Handle },
+    Svm { context: Handle, freed: AtomicBool },
     Driver,
 }
 
@@ -38,8 +39,10 @@ impl Drop for Allocation {
             // SAFETY: `start` came from `alloc` with this layout.
             Owner::Heap(layout) => unsafe { alloc::dealloc(self.start, *layout) },
             // A loader that cannot free it could not have allocated it.
-            Owner::Svm { context } => free_svm(context).unwrap_or(()),
-            Owner::Driver => {}
+            Owner::Svm { context, freed } if !freed.load(Ordering::Acquire) => {
+                free_svm(context).unwrap_or(())
+            }
+            Owner::Svm { .. } | Owner::Driver => {}
         }
     }
 }
@@ -68,7 +71,7 @@ impl HostMemory {
     }
 
     pub(super) fn svm(context: Handle, start: *mut c_void, size: usize) -> HostMemory {
-        HostMemory::new(start, size, Owner::Svm { context })
+        HostMemory::new(start, size, Owner::Svm { context, freed: false.into() })
     }
 
     pub(super) fn mapped(start: *mut c_void, size: usize) -> HostMemory {
@@ -78,6 +81,13 @@ impl HostMemory {
     fn new(start: *mut c_void, size: usize, owner: Owner) -> HostMemory {
         let allocation = Arc::new(Allocation { start: start.cast(), owner });
         HostMemory { allocation, offset: 0, size }
+    }
+
+    /// Notes that a command will free this shared memory.
+    pub(super) fn disown(&self) {
+        if let Owner::Svm { freed, .. } = &self.allocation.owner {
+            freed.store(true, Ordering::Release);
+        }
     }
 
     pub fn address(&self) -> usize {

@@ -70,6 +70,10 @@ impl Executor<'_> {
                 let all = ids.iter().map(|id| objects.memory(id)).collect::<Done<Vec<_>>>()?;
                 call.migrate(&all.iter().map(AsRef::as_ref).collect::<Vec<_>>(), *flags)?;
             }
+            Command::Free(memory) => {
+                call.svm_free(&objects.addressable(memory)?.memory)?;
+                objects.release(memory);
+            }
             Command::Marker => call.marker()?,
             Command::Barrier => call.barrier()?,
         }

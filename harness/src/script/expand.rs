@@ -3,27 +3,36 @@
 use super::syntax::{BlockMut, For, Program, Script, Step, Word};
 use super::MAIN;
 use crate::yaml::{Error, Located, OneOrMany, ShortOr};
+use indexmap::IndexMap;
 use std::fmt::Write;
 use std::mem;
 
 const MAX_STEPS: usize = 100_000;
-/// Of all that `for` loops write out.
+const MAX_INCLUDE_DEPTH: usize = 8;
+/// Of all that `for` loops write out, and all that is included.
 const MAX_BYTES: usize = 256 << 20;
 
 type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
+/// Leaves every part that was included, at any depth, in the script's own `include`.
 pub fn expand(script: &mut Script, read_file: ReadFile) -> Result<(), Error> {
-    Expander { read_file, steps: 0, bytes: 0 }.block(script.block_mut())
+    let mut expander = Expander { read_file, steps: 0, bytes: 0, parts: Vec::new(), depth: 0 };
+    let expanded = expander.block(script.block_mut());
+    script.include = OneOrMany(expander.parts);
+    expanded
 }
 
 struct Expander<'a> {
     read_file: ReadFile<'a>,
     steps: usize,
     bytes: usize,
+    parts: Vec<Word>,
+    /// How many parts are being included, one inside another.
+    depth: usize,
 }
 
 impl Expander<'_> {
-    fn block(&mut self, block: BlockMut) -> Result<(), Error> {
+    fn block(&mut self, mut block: BlockMut) -> Result<(), Error> {
         if let Some(program) = block.program.take() {
             if block.programs.contains_key(MAIN) {
                 return Err(program.error("`program` is named `main`, and so is one of `programs`"));
@@ -46,6 +55,43 @@ impl Expander<'_> {
                 step.block_mut().map_or(Ok(()), |inner| self.block(inner))?;
                 block.steps.push(Located { line, value: step });
             }
+        }
+        mem::take(block.include).iter().rev().try_for_each(|path| self.include(path, &mut block))
+    }
+
+    /// Puts a part before what a block has. Where both declare a name, the block wins.
+    fn include(&mut self, path: &Word, block: &mut BlockMut) -> Result<(), Error> {
+        fn merge<T>(mut first: IndexMap<String, T>, winner: &mut IndexMap<String, T>) {
+            first.extend(winner.drain(..));
+            *winner = first;
+        }
+        if self.depth == MAX_INCLUDE_DEPTH {
+            return Err(
+                path.error(format!("includes go in a circle, or over {MAX_INCLUDE_DEPTH} deep"))
+            );
+        }
+        let bytes = self.bytes(path)?;
+        self.spend(bytes.len().max(4096)).map_err(|error| error.or_at(path.line))?;
+        let mut part = super::part::read(path, &bytes, &mut self.parts)?;
+        self.depth += 1;
+        self.block(part.block_mut())?;
+        self.depth -= 1;
+        merge(part.lets, block.lets);
+        merge(part.contexts, block.contexts);
+        merge(part.queues, block.queues);
+        merge(part.samplers, block.samplers);
+        merge(part.programs, block.programs);
+        merge(part.buffers, block.buffers);
+        block.steps.splice(..0, part.steps);
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Error> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > MAX_BYTES {
+            return Err(Error::new(
+                "with its `for` loops and parts written out, the case is over 256 MiB",
+            ));
         }
         Ok(())
     }
@@ -74,10 +120,7 @@ impl Expander<'_> {
                 let (place, quoted) =
                     (format!("{{{}}}", **variable), serde_json::to_string(&**word));
                 let quoted = quoted.map_err(json)?;
-                self.bytes += text.len() + text.matches(&place).count() * quoted.len();
-                if self.bytes > MAX_BYTES {
-                    return Err(Error::new("written out, the case's `for` loops are over 256 MiB"));
-                }
+                self.spend(text.len() + text.matches(&place).count() * quoted.len())?;
                 text = text.replace(&place, &quoted[1..quoted.len() - 1]);
             }
             let round: For = serde_json::from_str(&text).map_err(json)?;

@@ -10,6 +10,7 @@ mod layout;
 mod names;
 mod needs;
 pub mod op;
+mod part;
 mod recipe;
 mod storage;
 mod syntax;
@@ -45,9 +46,10 @@ impl Script {
         &mut self,
         read_file: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<(), yaml::Error> {
-        expand::expand(self, read_file)?;
-        validate::validate(self)?;
-        estimate::peak_bytes(self).map(drop)
+        expand::expand(self, read_file)
+            .and_then(|()| validate::validate(self))
+            .and_then(|()| estimate::peak_bytes(self).map(drop))
+            .map_err(|error| part::in_suite(error, &self.include))
     }
 
     /// Checks `requires` alone, for a case that runs an outside program.

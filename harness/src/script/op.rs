@@ -233,6 +233,8 @@ pub enum Command {
         objects: Vec<Id>,
         flags: u64,
     },
+    /// Shared memory is gone after this.
+    Free(Id),
     Marker,
     Barrier,
 }

@@ -16,6 +16,12 @@ pub struct Block<'s> {
 
 /// The parts of a block that preparing it changes.
 pub struct BlockMut<'s> {
+    pub include: &'s mut Words,
+    pub lets: &'s mut IndexMap<String, Formula>,
+    pub contexts: &'s mut Named<Context>,
+    pub queues: &'s mut Named<Queue>,
+    pub samplers: &'s mut Named<Sampler>,
+    pub buffers: &'s mut Named<Buffer>,
     pub program: &'s mut Option<Located<Program>>,
     pub programs: &'s mut Named<Program>,
     pub steps: &'s mut Vec<Located<Step>>,
@@ -26,6 +32,9 @@ macro_rules! block {
         mapping! {
             $(#[$meta])* $name {
                 $($fields)*
+                /// Files of further declarations, and of steps that come first.
+                #[serde(default)]
+                pub include: Words,
                 /// Named expressions, each computed when it is first needed.
                 #[serde(default, rename = "let")]
                 pub lets: IndexMap<String, Formula>,
@@ -53,14 +62,10 @@ macro_rules! block {
         }
 
         impl $name {
-            pub fn block(&self) -> Block<'_> {
-                let Self { lets, contexts, queues, samplers, programs, buffers, steps, .. } = self;
-                Block { lets, contexts, queues, samplers, programs, buffers, steps }
-            }
-
             pub fn block_mut(&mut self) -> BlockMut<'_> {
+                let Self { include, lets, contexts, queues, samplers, buffers, .. } = self;
                 let Self { program, programs, steps, .. } = self;
-                BlockMut { program, programs, steps }
+                BlockMut { include, lets, contexts, queues, samplers, buffers, program, programs, steps }
             }
         }
     };
@@ -127,6 +132,24 @@ block! {
         pub threads: Formula,
     }
 }
+
+block! {
+    /// A file that cases include.
+    Part {}
+}
+
+macro_rules! viewed {
+    ($($name:ident)*) => {$(
+        impl $name {
+            pub fn block(&self) -> Block<'_> {
+                let Self { lets, contexts, queues, samplers, programs, buffers, steps, .. } = self;
+                Block { lets, contexts, queues, samplers, programs, buffers, steps }
+            }
+        }
+    )*};
+}
+
+viewed!(Script Each For When Threads);
 
 impl Block<'_> {
     /// Whether a `build` step of this block builds this program of it.

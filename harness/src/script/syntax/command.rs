@@ -245,6 +245,14 @@ command! {
     }
 }
 
+command! {
+    /// Frees shared memory once the commands before it are done.
+    Free {
+        /// The shared memory.
+        pub free: Word,
+    }
+}
+
 /// `marker` and `barrier` name their queue in their own key.
 macro_rules! sync_point {
     ($(#[$meta:meta])* $name:ident($key:ident)) => {

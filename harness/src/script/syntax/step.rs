@@ -29,7 +29,7 @@ steps! {
     Launch(Launch), Check(Check), Assert(Assert), Store(Store), Reset(Reset), Build(BuildStep),
     Each(Each), For(For), When(When), Threads(Threads),
     Read(Read), Write(Write), Copy(Duplicate), Fill(Fill), Map(Map), Unmap(Unmap), Migrate(Migrate),
-    Marker(Marker), Barrier(Barrier), Flush(Flush), Finish(Finish), Wait(Wait),
+    Free(Free), Marker(Marker), Barrier(Barrier), Flush(Flush), Finish(Finish), Wait(Wait),
     UserEvent(UserEvent), Signal(Signal), Callback(Callback), Called(Called), Sleep(Sleep),
     Info(Info), Retain(Retain), Release(Release), UnloadCompiler(UnloadCompiler),
 }
@@ -65,6 +65,7 @@ impl Step {
             Step::Map(step) => Some(step.keys()),
             Step::Unmap(step) => Some(step.keys()),
             Step::Migrate(step) => Some(step.keys()),
+            Step::Free(step) => Some(step.keys()),
             Step::Marker(step) => Some(step.keys()),
             Step::Barrier(step) => Some(step.keys()),
             _ => None,

@@ -111,7 +111,8 @@ impl<'s> Validator<'s> {
                 ensure(!it.migrate.is_empty(), "the list is empty")?;
                 it.migrate.iter().try_for_each(|it| self.single(it, "`migrate`", Storage::is_object).map(drop))
             }
-            Step::Flush(it) => self.some(Kind::Queue, &it.flush),
+            Step::Free(it) => self.single(&it.free, "`free`", Storage::is_svm).map(drop),
+Step::Flush(it) => self.some(Kind::Queue, &it.flush),
             Step::Finish(it) => self.some(Kind::Queue, &it.finish),
             Step::Wait(it) => self.some(Kind::Event, &it.wait),
             Step::UserEvent(it) => {

@@ -12,8 +12,8 @@ use crate::script::names::{error_codes, is_null, Kind};
 use crate::script::op::{Argument, Command, Op, Route, Storage};
 use crate::script::storage::colour_scalar;
 use crate::script::syntax::{
-    self, or_main, CommandKeys, Fill, Formula, Launch, Map, MapAccess, Migrate, Side, Transfer,
-    Unmap,
+    self, or_main, CommandKeys, Fill, Formula, Free, Launch, Map, MapAccess, Migrate, Side,
+    Transfer, Unmap,
 };
 use crate::script::MAX_ARGUMENTS;
 use crate::yaml::ShortOr;
@@ -289,11 +289,26 @@ impl<'s> Walker<'s> {
             data.parent.as_ref().ok_or_else(|| fault("only a view can be unmapped"))?;
         let command =
             Command::Unmap { view: data.id()?, memory: parent.id()?, storage: parent.storage };
-        self.enqueue(frame, step.keys(), command)?;
-        if step.error.is_empty() {
+        self.enqueue_last_use(frame, step.keys(), command, &data)
+    }
+
+    pub(super) fn free(&self, frame: &Frame<'_, 's>, step: &Free) -> Walked {
+        let data = self.data(frame, &step.free)?;
+        self.enqueue_last_use(frame, step.keys(), Command::Free(data.id()?), &data)
+    }
+
+    /// Enqueues a command that is the end of `data`, unless it fails.
+    fn enqueue_last_use(
+        &self,
+        frame: &Frame,
+        keys: CommandKeys,
+        command: Command,
+        data: &Data,
+    ) -> Walked {
+        if keys.error.is_empty() {
             lock(&self.references).remove(&data.id()?.number);
         }
-        Ok(())
+        self.enqueue(frame, keys, command)
     }
 
     pub(super) fn migrate(&self, frame: &Frame<'_, 's>, step: &Migrate) -> Walked {

@@ -27,6 +27,13 @@ type Walked<T = ()> = Result<T, Stop>;
 
 /// Carries out a prepared script. An error is the outcome of a case that does not pass.
 pub fn walk(script: &Script, seed: u64, device: &DeviceInfo, target: &dyn Target) -> Walked {
+    walk_whole(script, seed, device, target).map_err(|mut stop| {
+        stop.message = super::part::name_lines(&stop.message, &script.include);
+        stop
+    })
+}
+
+fn walk_whole(script: &Script, seed: u64, device: &DeviceInfo, target: &dyn Target) -> Walked {
     if let Some(reason) = script.unmet(device) {
         return Err(Outcome::skip(reason).into());
     }

@@ -69,6 +69,7 @@ impl<'s> Walker<'s> {
             Step::Fill(it) => self.fill(frame, it),
             Step::Map(it) => self.map(frame, it),
             Step::Unmap(it) => self.unmap(frame, it),
+            Step::Free(it) => self.free(frame, it),
             Step::Migrate(it) => self.migrate(frame, it),
             Step::Marker(it) => self.enqueue(frame, it.keys(), Command::Marker),
             Step::Barrier(it) => self.enqueue(frame, it.keys(), Command::Barrier),
