@@ -90,7 +90,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::ParentDir => drop(resolved.pop()),
+            Component::ParentDir => _ = resolved.pop(),
             Component::CurDir => {}
             other => resolved.push(other),
         }

@@ -20,13 +20,20 @@ mod text;
 
 pub use baseline::baseline;
 pub use bugreport::{bugreport, Markup};
-pub use console::Console;
+pub use console::{to_stdout, Console};
 pub use devices::devices;
 pub use diff::Diff;
 pub use merge::merge;
+pub use text::{count, printable};
 
 use crate::record::{OutDir, Record, HTML_FILE, JUNIT_FILE, RESULTS_FILE};
 use std::io::Write;
+
+/// All that is known of one result, for a test runner to show.
+pub fn details(result: &crate::record::CaseResult) -> String {
+    let rows = explain::Rows::of_result(&Record::new(Vec::new()), result);
+    format!("{}\n{}\n{}", result.verdict, rows.text(), printable(&result.outcome.log))
+}
 
 /// Writes what must survive if the run is killed.
 pub fn write_checkpoint(record: &Record, out: &OutDir) -> Result<(), String> {

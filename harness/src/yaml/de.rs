@@ -1,5 +1,6 @@
 //! Nodes to types.
 
+use super::embed::RAW;
 use super::forms::SPANNED;
 use super::{unknown, Error, Node, Spanned, Value};
 use serde::de::value::{SeqDeserializer, StrDeserializer};
@@ -114,10 +115,13 @@ impl<'de> Deserializer<'de> for &'de Node {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if name == SPANNED {
-            visitor.visit_seq(LineThenValue { line: Some(self.line), node: self })
-        } else {
-            visitor.visit_newtype_struct(self)
+        match (name, &self.value) {
+            (SPANNED, _) => visitor.visit_seq(LineThenValue { line: Some(self.line), node: self }),
+            (RAW, Value::Null(spelling)) => {
+                visitor.visit_newtype_struct(StrDeserializer::new(spelling))
+            }
+            (RAW, _) => self.deserialize_any(visitor),
+            _ => visitor.visit_newtype_struct(self),
         }
     }
 
@@ -202,6 +206,7 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
     }
 }
 
+#[derive(Clone)]
 struct Key<'de>(&'de Spanned<Arc<str>>);
 
 impl<'de> Deserializer<'de> for Key<'de> {
@@ -235,12 +240,6 @@ impl<'de> Deserializer<'de> for Key<'de> {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
         unit_struct seq tuple tuple_struct map struct identifier ignored_any
-    }
-}
-
-impl Clone for Key<'_> {
-    fn clone(&self) -> Self {
-        Self(self.0)
     }
 }
 

@@ -78,6 +78,12 @@ impl fmt::Display for FileError {
 
 impl std::error::Error for FileError {}
 
+impl From<FileError> for String {
+    fn from(error: FileError) -> Self {
+        error.to_string()
+    }
+}
+
 /// The known name that `name` is most likely a slip for.
 pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let name = name.to_lowercase();

@@ -4,6 +4,7 @@
 //! then read from nodes through serde, and every error has a line.
 
 mod de;
+mod embed;
 mod error;
 mod forms;
 mod located;
@@ -11,6 +12,7 @@ mod node;
 mod parse;
 
 pub use de::from_node;
+pub use embed::keys_of;
 pub use error::{nearest, unknown, Error, FileError};
 pub use forms::{OneOrMany, ShortOr, Spanned};
 pub use located::Located;

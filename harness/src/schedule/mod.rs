@@ -1,0 +1,23 @@
+//! Child processes, and the order in which they run.
+
+mod batch;
+mod builder;
+mod capacity;
+mod capture;
+mod launcher;
+mod pool;
+mod process;
+mod queue;
+mod starvation;
+mod stop;
+mod taint;
+mod task;
+mod transcript;
+
+pub use capacity::default_jobs;
+pub use launcher::{Cache, Launcher, Setting, Target};
+pub use pool::{Isolation, Observer, Pool};
+pub use process::Worker;
+pub use stop::Stop;
+pub use task::{Task, Work};
+pub use transcript::{killed_by, Transcript};

@@ -1,0 +1,146 @@
+//! One point of a matrix.
+//!
+//! A case keeps only its id and its place in the matrix. What it does is built anew on demand, so
+//! that a large run holds few scripts at a time.
+
+use super::matrix::Matrix;
+use super::substitute::{Bindings, Unresolved};
+use crate::input::Source;
+use crate::program::{Program, ProgramKeys};
+use crate::record::Origin;
+use crate::script::Script;
+use crate::yaml::{self, Error, FileError, Node};
+use indexmap::IndexMap;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Case {
+    /// `SUITE::NAME[axis=value,…]`
+    pub id: String,
+    pub tags: Vec<String>,
+    pub mirrors: Vec<String>,
+    pub timeout: Option<Duration>,
+    pub(super) template: Arc<Template>,
+    pub(super) point: usize,
+}
+
+/// What a case does.
+pub enum Body {
+    Steps(Box<Script>),
+    /// The script holds only the requirements.
+    Program(Box<Program>, Box<Script>),
+    /// It cannot run until a parameter is set, as this says.
+    Unset(String),
+}
+
+pub(super) struct Suite {
+    pub source: Source,
+    pub name: String,
+    pub tags: Vec<String>,
+    pub on_request: bool,
+    pub parameters: IndexMap<String, ParameterValue>,
+    /// Read once, so that what runs is what was checked.
+    pub files: Mutex<HashMap<String, Result<Vec<u8>, String>>>,
+}
+
+pub(super) struct ParameterValue {
+    pub value: Option<Node>,
+    pub description: String,
+}
+
+/// A case as it is written, with its whole matrix.
+pub(super) struct Template {
+    pub suite: Arc<Suite>,
+    pub node: Node,
+    pub matrix: Matrix,
+}
+
+impl Template {
+    pub fn bindings(&self, point: usize) -> Bindings<'_> {
+        let axes = self.matrix.values(point).map(|(name, value)| (name, Some(value)));
+        let parameters = self.suite.parameters.iter();
+        Bindings(axes.chain(parameters.map(|(name, set)| (&**name, set.value.as_ref()))).collect())
+    }
+}
+
+impl Case {
+    pub fn origin(&self) -> Origin {
+        Origin { file: self.template.suite.source.name(), line: self.template.node.line }
+    }
+
+    pub fn suite(&self) -> &str {
+        &self.template.suite.name
+    }
+
+    /// Where the suite runs only on request, the tags that ask for it.
+    pub fn requested_by(&self) -> Option<&[String]> {
+        let suite = &self.template.suite;
+        suite.on_request.then_some(&suite.tags)
+    }
+
+    pub fn is_shipped(&self) -> bool {
+        matches!(self.template.suite.source, Source::Shipped(_))
+    }
+
+    /// Whether it stands for tests that only running it can list.
+    pub fn collects_tests(&self) -> bool {
+        self.template.node.get("pytest").is_some()
+    }
+
+    /// Builds and checks what the case does.
+    pub fn body(&self) -> Result<Body, FileError> {
+        match self.resolve() {
+            Ok(body) => Ok(body),
+            Err(Unresolved::Unset(name)) => {
+                let description = &self.template.suite.parameters[name].description;
+                Ok(Body::Unset(format!("needs --set {name}=… {description}").trim_end().into()))
+            }
+            Err(Unresolved::Invalid(mut error)) => {
+                let label = self.template.matrix.label(self.point);
+                if !label.is_empty() {
+                    error.message += &format!(" (at {label})");
+                }
+                Err(self.error(error))
+            }
+        }
+    }
+
+    pub(super) fn error(&self, error: Error) -> FileError {
+        error.or_at(self.template.node.line).in_file(self.template.suite.source.name())
+    }
+
+    fn resolve(&self) -> Result<Body, Unresolved<'_>> {
+        let Template { suite, node, .. } = &*self.template;
+        let bindings = self.template.bindings(self.point);
+        let program = bindings.resolve(node, yaml::keys_of::<ProgramKeys>())?;
+        let script = bindings.resolve(node, yaml::keys_of::<Script>())?;
+        suite.body(&program, &script).map_err(Unresolved::Invalid)
+    }
+}
+
+impl Suite {
+    fn body(&self, program: &Node, script_node: &Node) -> Result<Body, Error> {
+        let mut script: Box<Script> = yaml::from_node(script_node)?;
+        if program.entries().is_empty() {
+            script.prepare(&|path| self.read(path))?;
+            return Ok(Body::Steps(script));
+        }
+        let program = Program::new(yaml::from_node(program)?, &self.source)?;
+        if let Some((key, _)) =
+            script_node.entries().iter().find(|(key, _)| &*key.value != "requires")
+        {
+            return Err(
+                key.error(format!("a case with `command` or `pytest` has no `{}`", key.value))
+            );
+        }
+        script.prepare_requirements()?;
+        Ok(Body::Program(Box::new(program), script))
+    }
+
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let mut files = crate::util::lock(&self.files);
+        files.entry(path.into()).or_insert_with(|| self.source.beside(path).bytes()).clone()
+    }
+}

@@ -1,0 +1,122 @@
+//! A case's axes, and the points that they span.
+
+use super::file::Selector;
+use super::substitute::is_name;
+use crate::yaml::{self, Error, Node, Spanned, Value};
+use indexmap::IndexMap;
+use std::collections::HashSet;
+
+const MAX_POINTS: usize = 100_000;
+
+pub struct Matrix {
+    axes: Vec<Axis>,
+    size: usize,
+}
+
+struct Axis {
+    name: String,
+    /// Each value, with its spelling in an id.
+    values: Vec<(String, Node)>,
+    /// How many points lie between one value and the next.
+    stride: usize,
+}
+
+impl Axis {
+    fn at(&self, point: usize) -> &(String, Node) {
+        &self.values[point / self.stride % self.values.len()]
+    }
+}
+
+impl Matrix {
+    pub fn new(written: IndexMap<Spanned<String>, Node>) -> Result<Self, Error> {
+        let (mut axes, mut size) = (Vec::new(), 1_usize);
+        // The last axis varies fastest.
+        for (name, node) in written.into_iter().rev() {
+            if !is_name(&name) {
+                return Err(name.error(format!("`{}` cannot name an axis", name.value)));
+            }
+            let values = labelled_values(&name, node)?;
+            let stride = size;
+            size = size.saturating_mul(values.len());
+            if size > MAX_POINTS {
+                return Err(
+                    name.error(format!("the matrix is over the limit of {MAX_POINTS} cases"))
+                );
+            }
+            axes.push(Axis { name: name.value, values, stride });
+        }
+        axes.reverse();
+        Ok(Self { axes, size })
+    }
+
+    pub fn points(&self) -> std::ops::Range<usize> {
+        0..self.size
+    }
+
+    pub fn values(&self, point: usize) -> impl Iterator<Item = (&str, &Node)> {
+        self.axes.iter().map(move |axis| (axis.name.as_str(), &axis.at(point).1))
+    }
+
+    /// `[T=float,n=1000]`, or nothing where there are no axes.
+    pub fn label(&self, point: usize) -> String {
+        let pairs: Vec<String> =
+            self.axes.iter().map(|axis| format!("{}={}", axis.name, axis.at(point).0)).collect();
+        match pairs.is_empty() {
+            true => String::new(),
+            false => format!("[{}]", pairs.join(",")),
+        }
+    }
+
+    /// Refuses a selector that names an axis or a value that is not there.
+    pub fn check(&self, selector: &Selector) -> Result<(), Error> {
+        for (name, wanted) in selector {
+            let Some(axis) = self.axes.iter().find(|axis| axis.name == name.value) else {
+                let known = self.axes.iter().map(|axis| &axis.name);
+                return Err(name.error(yaml::unknown("axis", name, known)));
+            };
+            let labels = || axis.values.iter().map(|(label, _)| label);
+            if let Some(stray) = wanted.iter().find(|value| labels().all(|label| label != *value)) {
+                let what = format!("value of {}", axis.name);
+                return Err(name.error(yaml::unknown(&what, stray, labels())));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn selects(&self, selector: &Selector, point: usize) -> bool {
+        self.axes.iter().all(|axis| {
+            selector.get(axis.name.as_str()).is_none_or(|wanted| wanted.contains(&axis.at(point).0))
+        })
+    }
+}
+
+fn labelled_values(axis: &Spanned<String>, node: Node) -> Result<Vec<(String, Node)>, Error> {
+    let nodes = match node.value {
+        Value::List(nodes) => nodes,
+        Value::Null(_) => Vec::new(),
+        _ => vec![node],
+    };
+    if nodes.is_empty() {
+        return Err(axis.error(format!("the axis `{}` has no values", axis.value)));
+    }
+    let mut seen = HashSet::new();
+    let labelled = |node: Node| {
+        let label = label(&node)?;
+        if !seen.insert(label.clone()) {
+            let message = format!("duplicate value `{label}` on the axis `{}`", axis.value);
+            return Err(Error::at(node.line, message));
+        }
+        Ok((label, node))
+    };
+    nodes.into_iter().map(labelled).collect()
+}
+
+fn label(node: &Node) -> Result<String, Error> {
+    match &node.value {
+        Value::Text(text) | Value::Null(text) => Ok(text.to_string()),
+        Value::List(items) => Ok(items.iter().map(label).collect::<Result<Vec<_>, _>>()?.join("x")),
+        Value::Map(_) => node.get("name").map(label).unwrap_or_else(|| {
+            Err(Error::at(node.line, "a mapping on an axis needs a `name` for the case's id"))
+        }),
+    }
+}

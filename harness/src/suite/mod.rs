@@ -1,0 +1,72 @@
+//! Suite files, and the cases that their matrices expand to.
+
+mod case;
+mod coverage;
+mod expand;
+mod file;
+mod matrix;
+mod substitute;
+
+pub use case::{Body, Case};
+pub use coverage::coverage;
+pub use file::SuiteFile;
+
+use crate::input::Source;
+use crate::yaml::{self, FileError};
+use std::collections::{BTreeMap, HashMap};
+
+/// The folders of `suites/` that hold suites, in the order that they run.
+const SHIPPED_FOLDERS: [&str; 4] = ["stack", "pyopencl", "pyfai", "installed"];
+const MAX_CASES: usize = 500_000;
+
+pub fn shipped() -> Vec<Source> {
+    SHIPPED_FOLDERS.into_iter().flat_map(Source::shipped).collect()
+}
+
+/// Every case of some suite files. What a case does is checked later, by [`Case::body`].
+#[derive(Default)]
+pub struct Catalog {
+    pub cases: Vec<Case>,
+    parameters: Vec<String>,
+}
+
+impl Catalog {
+    /// `settings` are the values of parameters, from `--set`.
+    pub fn load(
+        sources: &[Source],
+        settings: &BTreeMap<String, String>,
+    ) -> Result<Self, FileError> {
+        let mut catalog = Self::default();
+        for source in sources {
+            let file: SuiteFile = source.load()?;
+            catalog.parameters.extend(file.parameters.keys().map(|name| name.value.clone()));
+            expand::expand(source, file, settings, &mut catalog.cases)
+                .map_err(|error| error.in_file(source.name()))?;
+        }
+        catalog.refuse_duplicates()?;
+        Ok(catalog)
+    }
+
+    /// A setting that no suite declares is a slip, and would be ignored in silence.
+    pub fn refuse_unknown(&self, settings: &BTreeMap<String, String>) -> Result<(), String> {
+        match settings.keys().find(|name| !self.parameters.contains(name)) {
+            Some(name) => Err(yaml::unknown("parameter", name, &self.parameters)),
+            None => Ok(()),
+        }
+    }
+
+    fn refuse_duplicates(&self) -> Result<(), FileError> {
+        let mut seen = HashMap::with_capacity(self.cases.len());
+        for case in &self.cases {
+            if let Some(first) = seen.insert(&case.id, case) {
+                let message =
+                    format!("duplicate case id `{}`; the first is at {}", case.id, first.origin());
+                return Err(case.error(yaml::Error::new(message)));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,133 @@
+//! What a worker does for each kind of job.
+
+use super::{Channel, Finding, Job};
+use crate::execute::{self, Event};
+use crate::input::plain;
+use crate::record::{Outcome, Stage};
+use crate::script::{Build, Script};
+use crate::{cl, schedule};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+
+/// A failure that ends a job early.
+type Failure = Box<Outcome>;
+
+fn failure(stage: Stage, error: impl ToString) -> Failure {
+    Box::new(Outcome::fail(stage, error.to_string()))
+}
+
+/// What a worker keeps from one job to the next.
+#[derive(Default)]
+pub struct State {
+    devices: Vec<cl::Device>,
+    /// A builder's context. The compiler's start-up work goes with the last context.
+    session: Option<execute::Session>,
+}
+
+impl State {
+    /// Returns nothing once the worker is to end.
+    pub fn perform(&mut self, job: Job, channel: &Channel) -> Option<Outcome> {
+        let result = match job {
+            Job::Probe { library } => probe(library.as_deref(), channel),
+            Job::Run { device, script, seed } => self.run(device, &script, seed, channel),
+            Job::Build { device, build } => self.build(device, &build, channel),
+            Job::Command { arguments, directory } => command(&arguments, directory, channel),
+            Job::Quit => {
+                channel.enter(Stage::Teardown, "the exit of the process");
+                return None;
+            }
+        };
+        Some(result.unwrap_or_else(|failure| *failure))
+    }
+
+    fn device(&mut self, index: usize, channel: &Channel) -> Result<&cl::Device, Failure> {
+        if self.devices.is_empty() {
+            channel.enter(Stage::Load, "");
+            let platforms = cl::platforms().map_err(|error| failure(Stage::Load, error))?;
+            channel.enter(Stage::Enumerate, "");
+            for platform in platforms {
+                self.devices
+                    .extend(platform.devices().map_err(|error| failure(Stage::Enumerate, error))?);
+            }
+        }
+        let gone = || failure(Stage::Enumerate, "the device that was there at the start is gone");
+        self.devices.get(index).ok_or_else(gone)
+    }
+
+    fn run(
+        &mut self,
+        device: usize,
+        script: &Script,
+        seed: u64,
+        channel: &Channel,
+    ) -> Result<Outcome, Failure> {
+        let device = self.device(device, channel)?;
+        Ok(execute::run(script, seed, device, &std::env::temp_dir(), &|event| channel.event(event)))
+    }
+
+    fn build(
+        &mut self,
+        device: usize,
+        build: &Build,
+        channel: &Channel,
+    ) -> Result<Outcome, Failure> {
+        let events = &|event| channel.event(event);
+        let session = match self.session.take() {
+            Some(session) => session,
+            None => execute::Session::open(self.device(device, channel)?, events)?,
+        };
+        channel.enter(Stage::Build, "");
+        let log = self
+            .session
+            .insert(session)
+            .prebuild(build)
+            .map_err(|error| failure(Stage::Build, error))?;
+        channel.event(Event::Built {
+            program: String::new(),
+            options: build.options.clone(),
+            log,
+            ok: true,
+        });
+        Ok(Outcome::pass())
+    }
+}
+
+fn probe(library: Option<&str>, channel: &Channel) -> Result<Outcome, Failure> {
+    channel.enter(Stage::Load, "the loader");
+    channel.found(Finding::Loader(cl::loader().map_err(|error| failure(Stage::Load, error))?));
+    let Some(library) = library else { return Ok(Outcome::pass()) };
+    channel.enter(Stage::Load, library);
+    let path = cl::open_library(library).map_err(|error| failure(Stage::Load, error))?;
+    channel.found(Finding::Library(path));
+    channel.enter(Stage::Enumerate, "");
+    let failed = |error: cl::Error| failure(Stage::Enumerate, error);
+    for platform in cl::platforms().map_err(failed)? {
+        let devices = platform.devices().map_err(failed)?;
+        let described = devices.iter().map(cl::Device::describe).collect();
+        channel.found(Finding::Platform(platform.describe(), described));
+    }
+    Ok(Outcome::pass())
+}
+
+/// Passes once the program has exited, with any status: that is for the parent to judge.
+fn command(
+    arguments: &[String],
+    directory: Option<PathBuf>,
+    channel: &Channel,
+) -> Result<Outcome, Failure> {
+    let (program, arguments) =
+        arguments.split_first().ok_or_else(|| failure(Stage::Command, "no program"))?;
+    channel.enter(Stage::Command, program);
+    let mut command = duct::cmd(program, arguments).unchecked();
+    if let Some(directory) = directory {
+        command = command.dir(directory);
+    }
+    let cannot_start =
+        |error| failure(Stage::Command, format!("cannot start {program}: {}", plain(&error)));
+    let status = command.run().map_err(cannot_start)?.status;
+    if let Some(signal) = status.signal() {
+        return Ok(schedule::killed_by(signal, Stage::Command, program));
+    }
+    channel.found(Finding::Status(status.code().unwrap_or(-1)));
+    Ok(Outcome::pass())
+}

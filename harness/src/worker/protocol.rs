@@ -1,0 +1,57 @@
+//! What a parent and its worker say to each other: one JSON value a line, over a socket that the
+//! worker gets as its stdin. Drivers write to stdout and stderr, so those cannot carry it.
+
+use crate::execute;
+use crate::record::{DeviceInfo, Loader, Outcome, PlatformInfo};
+use crate::script::{Build, Script};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// The first argument that makes this program a worker.
+pub const WORKER_ARGUMENT: &str = "__clvet-worker";
+
+/// Each job but `Quit` is answered by messages that end in [`Message::Done`].
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    /// Loads the loader and this ICD's library, and lists the devices.
+    Probe {
+        library: Option<String>,
+    },
+    /// `device` counts across the visible platforms.
+    Run {
+        device: usize,
+        script: Box<Script>,
+        seed: u64,
+    },
+    /// Compiles into the driver's cache.
+    Build {
+        device: usize,
+        build: Build,
+    },
+    Command {
+        arguments: Vec<String>,
+        directory: Option<PathBuf>,
+    },
+    /// Returns from `main`, which runs the drivers' exit handlers.
+    Quit,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    Event(execute::Event),
+    Found(Finding),
+    /// A panic: the fault is clvet's own.
+    Fault(String),
+    Done(Outcome),
+}
+
+/// What a job learnt, besides its outcome.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Finding {
+    Loader(Loader),
+    /// Where the ICD's library was found.
+    Library(PathBuf),
+    Platform(PlatformInfo, Vec<DeviceInfo>),
+    /// A command's exit status.
+    Status(i32),
+}

@@ -1,0 +1,13 @@
+# Every device must pass this before its cases run. It needs the compiler, its builtins and the linker.
+program:
+  source: |
+    kernel void clvet_health(global int *z, global const int *x) {
+        size_t i = get_global_id(0);
+        z[i] = 3 * abs(x[i]) + (int)i;
+    }
+buffers:
+  x: {type: int, len: 64, fill: "arange(64) - 32"}
+  z: {type: int, len: 64}
+steps:
+  - {launch: clvet_health, args: [z, x], global: [64]}
+  - {check: z, equals: "3 * abs(x) + arange(64)"}
