@@ -1,0 +1,11 @@
+//! Tests of the `clvet` binary, on real drivers.
+
+mod files;
+mod isolation;
+mod output_directory;
+mod programs;
+mod running;
+mod scheduling;
+mod selection;
+mod support;
+mod verdicts;
