@@ -1,0 +1,38 @@
+// One stable pass of a radix sort, on the two bits of each key from `shift` up.
+// The scan counts all four digits at once, and a VALUE moves with each key.
+typedef struct { int zeros, ones, twos, threes; } item;
+
+// A count of one for `digit`.
+item tally(int digit) {
+    item made = {digit == 0, digit == 1, digit == 2, digit == 3};
+    return made;
+}
+
+item neutral(void) { return tally(-1); }
+
+item combine(item a, item b) {
+    item sum = {a.zeros + b.zeros, a.ones + b.ones, a.twos + b.twos, a.threes + b.threes};
+    return sum;
+}
+
+// After all keys with a smaller digit, and the earlier ones with the same.
+int place(int digit, item before, item total) {
+    switch (digit) {
+    case 0: return before.zeros;
+    case 1: return total.zeros + before.ones;
+    case 2: return total.zeros + total.ones + before.twos;
+    default: return total.zeros + total.ones + total.twos + before.threes;
+    }
+}
+
+#define DIGIT(i) (keys[i] >> shift & 3)
+
+#define SCAN_INPUTS global const int *keys, int shift,
+#define SCAN_OUTPUTS global const VALUE *values, global int *new_keys, global VALUE *new_values,
+#define SCAN_LOAD(i) tally(DIGIT(i))
+#define SCAN_STORE(i, before, through, total)    \
+    do {                                         \
+        int to = place(DIGIT(i), before, total); \
+        new_keys[to] = keys[i];                  \
+        new_values[to] = values[i];              \
+    } while (0)
