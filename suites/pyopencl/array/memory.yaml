@@ -23,7 +23,7 @@ cases:
         in: ["[0]", "[1]", "[3, 0, 2]", "[0, 5]", "[5, 0]"]
         let: {n: "prod({dims})"}
         buffers:
-          a: &array {type: float, shape: "{dims}"}
+          a: &array {type: float, len: n}
           b: *array
           c: *array
         steps:
@@ -91,7 +91,7 @@ cases:
     mirrors: [test_array.py::test_mem_pool_with_arrays]
     matrix: {size: *size}
     program: {<<: *allocators, defines: {R: float}}
-    let: {wg: *allocator-group, room: max($size.n) + 48}
+    let: {wg: *allocator-group, lengths: $size.n, room: max(lengths) + 48}
     buffers:
       floats: {type: float, len: room}
       longs: {type: long, len: room}
@@ -99,7 +99,7 @@ cases:
     steps:
       - migrate: [floats, longs, shifted]
       - each: n
-        in: flip($size.n)
+        in: flip(lengths)
         buffers:
           values: {type: long, len: n, fill: randbits() // 2, memory: host}
         steps:
@@ -149,6 +149,12 @@ cases:
                       - {<<: *grid, queue: "{Q}", launch: shift, args: ["longs_{Q}", "longs_{Q}", {type: long, value: 4000}, *n]}
                       - {<<: *grid, queue: "{Q}", launch: add, args: ["sums_{Q}", "floats_{Q}", "longs_{Q}", *n]}
                       - {queue: "{Q}", copy: "sums_{Q}", to: "back_{Q}", blocking: false}
+                      - when: use == uses - 1
+                        label: freed behind the work that uses them
+                        steps:
+                          - {queue: "{Q}", free: "floats_{Q}"}
+                          - {queue: "{Q}", free: "longs_{Q}"}
+                          - {queue: "{Q}", free: "sums_{Q}"}
                   - for: Q
                     in: [main, side]
                     steps:
