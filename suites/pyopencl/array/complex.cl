@@ -25,12 +25,10 @@ complex_t c_multiply(complex_t a, complex_t b) {
 // Smith's method. The ratio's error reaches the numerator and the denominator, and the last division adds its own:
 // within 3 real divisions' error, and 4 epsilon for the other roundings, of the quotient's magnitude.
 complex_t c_divide(complex_t a, complex_t b) {
-    if (fabs(b.re) < fabs(b.im)) {
-        a = c_make(a.im, -a.re);
-        b = c_make(b.im, -b.re);
-    }
-    R ratio = b.im / b.re;
-    return c_over_real(c_make(a.re + a.im * ratio, a.im - a.re * ratio), b.re + b.im * ratio);
+    bool turn = fabs(b.re) < fabs(b.im);
+    complex_t top = turn ? c_make(a.im, -a.re) : a, bottom = turn ? c_make(b.im, -b.re) : b;
+    R ratio = bottom.im / bottom.re;
+    return c_over_real(c_make(top.re + top.im * ratio, top.im - top.re * ratio), bottom.re + bottom.im * ratio);
 }
 
 // a to the b is c_exp(b * c_log(a)). In epsilons, the logarithm is off by 4 (hypot) and 6 |log a| (log, atan2),

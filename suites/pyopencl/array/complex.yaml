@@ -42,7 +42,10 @@ cases:
         - {name: float-cdouble, A: float, B: cdouble, R: double}
         - {name: double-cfloat, A: double, B: cfloat, R: double}
         - {name: double-cdouble, A: double, B: cdouble, R: double}
-      size: *size
+      # An element has 30 results.
+      size:
+        - {name: small, n: [0, 1, 10, wg - 1, wg, wg + 1]}
+        - {name: large, n: [5003]}
     program:
       files: [common.cl, complex.cl, mixed.cl]
       defines: {A: $types.A, B: $types.B, R: $types.R}

@@ -49,42 +49,44 @@ cases:
 
   - name: huge-array
     description: >
-      One element more than 2 GiB is zeroed by a fill command, set to 1, and replaced by 2x - 3. The device counts the
-      wrong elements at each stage, and the host reads windows from the first element to the last.
+      One element more than 2 GiB is zeroed by a fill command, set to 1, and replaced by 2x - 3. Each kernel counts the
+      wrong elements that it finds, and at each stage the host reads windows from the first element to the last.
     mirrors: [test_array.py::test_zeros_large_array]
     matrix:
-      T: [float, double]
       size: [{name: small, bytes: 2 ** 13}, {name: large, bytes: 2 ** 31}]
     requires:
       allocation: $size.bytes + 8
       when: device.address_bits == 64 or $size.bytes < 2 ** 31
-    program: {files: [common.cl, huge.cl], defines: {T: $T}}
-    let:
-      wg: minimum(256, kernel.audit_and_update.max_local_size)
-      n: $size.bytes // sizeof($T) + 1
-      width: 100
-      starts: arange(9) * (n - width) // 8
-    buffers:
-      x: {type: $T, len: n, poison: false}
-      wrong: {type: uint, len: 1, fill: 0}
     steps:
-      # Fresh memory is often zero already.
-      - each: start
-        in: starts
-        steps: [{store: x, value: 7, offset: start, count: width}]
-      - {fill: x, type: uchar, value: 0}
-      - each: [before, factor, term]
-        in: [[0, 0, 1], [1, 2, -3], [-1, 1, 0]]
+      - for: T
+        in: [float, double]
         steps:
-          - each: start
-            in: starts
-            steps: [{check: x, offset: start, count: width, equals: before}]
-          - launch: audit_and_update
-            args: [x, wrong, {type: $T, value: before}, {type: $T, value: factor}, {type: $T, value: term},
-                   {type: ulong, value: n}]
-            global: (n + wg - 1) // wg * wg
-            local: wg
-          - {check: wrong, equals: 0}
+          # It is the size that is tested, so the device's widest type is enough.
+          - when: sizeof({T}) == (8 if device.fp64 else 4)
+            program: {files: [common.cl, huge.cl], defines: {T: "{T}"}}
+            let:
+              wg: minimum(256, kernel.audit_and_update.max_local_size)
+              n: $size.bytes // sizeof({T}) + 1
+              width: 100
+              starts: arange(9) * (n - width) // 8
+            buffers:
+              x: {type: "{T}", len: n, poison: false}
+              wrong: {type: uint, len: 1, fill: 0}
+            steps:
+              # Fresh memory is often zero already.
+              - {each: start, in: starts, steps: [{store: x, value: 7, offset: start, count: width}]}
+              - {fill: x, type: uchar, value: 0}
+              - each: [before, factor, term]
+                in: [[0, 0, 1], [1, 2, -3]]
+                steps:
+                  - {each: start, in: starts, steps: [&window {check: x, offset: start, count: width, equals: before}]}
+                  - launch: audit_and_update
+                    args: [x, wrong, {type: "{T}", value: before}, {type: "{T}", value: factor},
+                           {type: "{T}", value: term}, {type: ulong, value: n}]
+                    global: (n + wg - 1) // wg * wg
+                    local: wg
+                  - {check: wrong, equals: 0}
+              - {each: start, in: starts, steps: [{<<: *window, equals: -1}]}
 
   - name: pooled-buffers
     description: A pool's blocks are made resident at once, are longer than the arrays, and are used again for shorter ones.

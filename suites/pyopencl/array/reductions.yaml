@@ -107,6 +107,7 @@ cases:
       - each: n
         in: $size.n
         let: {<<: *groups, initial: 5}
+        buffers: *results
         steps:
           - for: spoilt
             in: [arange(n) >= 0, arange(n) == 0, arange(n) == n - 1]
@@ -115,8 +116,7 @@ cases:
             steps:
               - for: op
                 in: [sum, max, min]
-                buffers: *results
-                steps: [*first, *second, {check: z, equals: nan}]
+                steps: [{reset: [partials, z]}, *first, *second, {check: z, equals: nan}]
 
   - name: reduce-to-type
     description: Sum, dot product and running sums with a stated result type. On reals, vdot is dot.

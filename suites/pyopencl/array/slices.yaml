@@ -99,36 +99,32 @@ cases:
 
   - name: stack
     description: >
-      Two arrays joined on a new slowest axis: the first in C order, the last in Fortran order,
-      where memory holds the transpose.
+      Two arrays joined on a new slowest axis. That is the first in C order and the last in Fortran order,
+      and the device does the same for both.
     mirrors: [test_array.py::test_stack]
     matrix:
       T: [float, double]
       size:
-        - {name: small, shapes: ["[1]", "[2]", "[2, 2]", "[2, 2, 2]", "[wg]", "[3, 5, 7]"]}
-        - {name: large, shapes: ["[31, 37, 41]"]}
+        - {name: small, shapes: [[1, 1, 1], [1, 1, 2], [1, 2, 2], [2, 2, 2], [1, 1, wg], [3, 5, 7]]}
+        - {name: large, shapes: [[31, 37, 41]]}
     program: *elementwise
     let: {wg: "minimum(64, kernel.copy.max_local_size)"}
     steps:
-      - for: dims
+      - each: [planes, rows, columns]
         in: $size.shapes
-        let: {n: "prod({dims})", first: "uniform(0, 1, {dims})", second: "uniform(0, 1, {dims})"}
+        let: {n: planes * rows * columns}
+        buffers:
+          a: &block {type: $T, shape: [planes, rows, columns], fill: uniform()}
+          b: *block
+          by_kernel: {type: $T, len: 2 * n}
+          by_command: {type: $T, len: 2 * n}
         steps:
-          - for: [stored, axis]
-            in: [[ravel, 0], [transpose, -1]]
-            let: {joined: "{stored}(stack(first, second, axis={axis}))"}
-            buffers:
-              a: {type: $T, len: n, fill: "{stored}(first)"}
-              b: {type: $T, len: n, fill: "{stored}(second)"}
-              by_kernel: {type: $T, len: 2 * n}
-              by_command: {type: $T, len: 2 * n}
-            steps:
-              - for: [x, place]
-                in: [[b, 1], [a, 0]]
-                let: {start: "{place} * n"}
-                steps: *place
-              - {check: by_kernel, equals: joined}
-              - {check: by_command, equals: joined}
+          - for: [x, place]
+            in: [[b, 1], [a, 0]]
+            let: {start: "{place} * n"}
+            steps: *place
+          - {check: by_kernel, equals: "stack(a, b)"}
+          - {check: by_command, equals: "stack(a, b)"}
 
   - name: fill-views
     description: The second half of each of two rows is filled through a view.

@@ -28,3 +28,20 @@ kernel void take_pairs(global pair *z, global const pair *x, global const int *p
 kernel void put_pairs(global pair *z, global const pair *x, global const int *places, long n) {
     FOR_EACH(i, n) z[places[i]] = x[i];
 }
+
+// Changes its parameter, which is a copy: the caller's struct must stay as it was.
+int width(pair p) {
+    if (p.low > p.high) {
+        pair ordered = {p.high, p.low};
+        p = ordered;
+    }
+    return p.high - p.low;
+}
+
+kernel void measure_pairs(global int *widths, global pair *z, global const pair *x, long n) {
+    FOR_EACH(i, n) {
+        pair p = x[i];
+        widths[i] = width(p);
+        z[i] = p;
+    }
+}

@@ -99,3 +99,17 @@ cases:
             steps:
               - {check: "taken.{field}", equals: "x.{field}[places]"}
               - {check: "z.{field}", equals: "where(arange(total) % 3 == 0, x.{field}, z.{field})"}
+
+  - name: struct-parameter-is-a-copy
+    description: Complex arithmetic passes structs to functions by value, and a function may change its own copy.
+    matrix: {}
+    let: {wg: "minimum(64, kernel.measure_pairs.max_local_size)", n: 333}
+    buffers:
+      x: {type: pair, len: n, fields: {low: "randint(-1000, 1000, n)", high: "randint(-1000, 1000, n)"}}
+      widths: {type: int, len: n}
+      z: {type: pair, len: n}
+    steps:
+      - {<<: *grid, launch: measure_pairs, args: [widths, z, x, *n]}
+      - {check: widths, equals: abs(x.high - x.low)}
+      - {check: z.low, equals: x.low}
+      - {check: z.high, equals: x.high}
