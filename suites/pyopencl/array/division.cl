@@ -22,11 +22,9 @@ typedef struct { R re[TYPES], im[TYPES]; } operands;
     {{s_u8, s_u16, s_u32, s_i8, s_i16, s_i32, s_f32, s_wide, s_c64.re, s_cwide.re},   \
      {0, 0, 0, 0, 0, 0, 0, 0, s_c64.im, s_cwide.im}}
 
-complex_t operand(const operands *all, int type) { return c_make(all->re[type], all->im[type]); }
-
-complex_t over_operand(complex_t z, const operands *all, int type) {
-    return type < REALS ? c_over_real(z, all->re[type]) : c_divide(z, operand(all, type));
-}
+// As functions, these leave an LLVM intrinsic behind that Oclgrind 21.10 cannot run.
+#define OPERAND(all, type) c_make((all)->re[type], (all)->im[type])
+#define OVER_OPERAND(z, all, type) ((type) < REALS ? c_over_real(z, (all)->re[type]) : c_divide(z, OPERAND(all, type)))
 
 // The results are indexed [left type][right type][form][i], where the forms are array by array, array by scalar and
 // scalar by array. The divisors run backwards, so that a type divided by itself does not give 1.
@@ -42,10 +40,10 @@ kernel void divide(global R *real_by_real, global complex_t *real_by_complex, gl
                 for (int b = 0; b < TYPES; b++) {
                     if (a >= REALS)
                         complex_by_any[(((a - REALS) * TYPES + b) * 3 + form) * n + i] =
-                            over_operand(operand(left, a), right, b);
+                            OVER_OPERAND(OPERAND(left, a), right, b);
                     else if (b >= REALS)
                         real_by_complex[((a * COMPLEXES + b - REALS) * 3 + form) * n + i] =
-                            c_divide(operand(left, a), operand(right, b));
+                            c_divide(OPERAND(left, a), OPERAND(right, b));
                     else
                         real_by_real[((a * REALS + b) * 3 + form) * n + i] = left->re[a] / right->re[b];
                 }
@@ -70,10 +68,10 @@ kernel void divide_in_place(global float *z_f32, global const float *x_f32, glob
                 z_f32[at] = x_f32[at] / right->re[b];
                 z_wide[at] = x_wide[at] / right->re[b];
             }
-            complex_t quotient = over_operand(PROMOTED(x_c64[at]), right, b);
+            complex_t quotient = OVER_OPERAND(PROMOTED(x_c64[at]), right, b);
             cfloat narrowed = {(float)quotient.re, (float)quotient.im};
             z_c64[at] = narrowed;
-            z_cwide[at] = over_operand(x_cwide[at], right, b);
+            z_cwide[at] = OVER_OPERAND(x_cwide[at], right, b);
         }
     }
 }
