@@ -58,7 +58,7 @@ impl<'a> Pool<'a> {
             return self.alone(task, &script, Vec::new());
         }
         let mut transcript = batch.worker.perform(&task.job(&script), task.limit);
-        self.tainted.note(task.row, task.programs(), &transcript);
+        self.history.complete(task, &mut transcript);
         self.observer.review(task, &mut transcript);
         let ran = Ran { task, script, transcript };
         match ran.transcript.outcome.kind.is_failure() {

@@ -4,7 +4,7 @@
 //! the case still builds from source in its own process, and finds the result in the cache.
 
 use super::queue::Claim;
-use super::taint::Tainted;
+use super::history::BuildHistory;
 use super::{Cache, Launcher, Transcript, Worker};
 use crate::plan::program_id;
 use crate::script::{Build, Script};
@@ -27,13 +27,13 @@ impl<'a> Builder<'a> {
         launcher: &'a Launcher,
         claim: &Claim,
         script: &Script,
-        tainted: &Tainted,
+        history: &BuildHistory,
     ) {
         for build in script.builds() {
             let program = program_id(&build);
             if claim.is_first_to_use(program) {
                 let built = self.build(launcher, claim, build);
-                tainted.note(claim.task.row, &[program], &built);
+                history.note(claim.task.row, &[program], &built);
             }
         }
     }

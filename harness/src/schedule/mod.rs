@@ -4,13 +4,13 @@ mod batch;
 mod builder;
 mod capacity;
 mod capture;
+mod history;
 mod launcher;
 mod pool;
 mod process;
 mod queue;
 mod starvation;
 mod stop;
-mod taint;
 mod task;
 mod transcript;
 

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::queue::{Claim, Queue};
-use super::taint::Tainted;
+use super::history::BuildHistory;
 use super::{capacity, Cache, Launcher, Task, Transcript, Work};
 use crate::program::{Program, Venue};
 use crate::record::{Attempt, Outcome};
@@ -36,7 +36,7 @@ pub struct Pool<'a> {
     pub(super) launcher: &'a Launcher,
     pub(super) observer: &'a dyn Observer,
     pub(super) queue: Queue<'a>,
-    pub(super) tainted: Tainted,
+    pub(super) history: BuildHistory,
     /// A single task gains nothing from a builder.
     uses_builders: bool,
 }
@@ -55,7 +55,7 @@ impl<'a> Pool<'a> {
             launcher,
             observer,
             queue,
-            tainted: Tainted::default(),
+            history: BuildHistory::default(),
             uses_builders: tasks.len() > 1,
         };
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
@@ -75,7 +75,7 @@ impl<'a> Pool<'a> {
                 continue;
             }
             if self.uses_builders && task.target.shares_builds && !script.reads_build_log() {
-                builder.warm(self.launcher, &claim, &script, &self.tainted);
+                builder.warm(self.launcher, &claim, &script, &self.history);
                 claim.finish_compiling();
             }
             self.alone(task, &script, Vec::new());
@@ -135,14 +135,14 @@ impl<'a> Pool<'a> {
             // A later attempt must not pass on what an earlier one left in the cache.
             let is_warm = is_first && self.may_use_cache(task, script);
             let cache = if is_warm { Cache::Shared(task.cache) } else { Cache::Cold };
-            let transcript = self.launcher.once(&task.target.setting, cache, &job, task.limit);
-            self.tainted.note(task.row, task.programs(), &transcript);
+            let mut transcript = self.launcher.once(&task.target.setting, cache, &job, task.limit);
+            self.history.complete(task, &mut transcript);
             transcript
         });
     }
 
     pub(super) fn may_use_cache(&self, task: &Task, script: &Script) -> bool {
-        !script.reads_build_log() && !self.tainted.affects(task)
+        !script.reads_build_log() && !self.history.is_tainted(task)
     }
 
     /// `run` is told whether this is the task's first attempt.

@@ -3,7 +3,7 @@
 use crate::yaml::{self, Error, Node, Value};
 
 /// Below these keys `$` has meanings of its own, so a name that we do not know stays as written.
-const FOREIGN_TEXT: [&str; 3] = ["source", "headers", "command"];
+const FOREIGN_TEXT: [&str; 6] = ["source", "headers", "includes", "command", "output", "no-output"];
 const MAX_TEXT_BYTES: usize = yaml::MAX_FILE_BYTES as usize;
 
 pub fn is_name(text: &str) -> bool {

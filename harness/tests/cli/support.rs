@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
@@ -54,13 +54,13 @@ pub fn shell_suite(cases: &[(&str, &str)]) -> String {
 
 /// A working directory, and variables for clvet.
 pub struct Sandbox {
-    directory: TempDir,
+    directory: Arc<TempDir>,
     variables: Vec<(String, String)>,
 }
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { directory: TempDir::new().unwrap(), variables: Vec::new() }
+        Self { directory: Arc::new(TempDir::new().unwrap()), variables: Vec::new() }
     }
 
     /// One that holds `suite.yaml`.
@@ -133,6 +133,7 @@ impl Sandbox {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
             out: self.path(out),
+            _directory: self.directory.clone(),
         }
     }
 }
@@ -143,6 +144,8 @@ pub struct Ran {
     pub stdout: String,
     pub stderr: String,
     pub out: PathBuf,
+    /// Keeps `out` there after the sandbox is dropped.
+    _directory: Arc<TempDir>,
 }
 
 impl Ran {
