@@ -1,0 +1,28 @@
+// One work-group for each row or column of an image, and eight pixels for each work-item.
+// The group lies along dimension 1 for rows and along dimension 0 for columns; its size is a power of two.
+
+uint lane_in_line(void) { return get_local_id(0) + get_local_id(1); }
+uint lanes_in_line(void) { return get_local_size(0) * get_local_size(1); }
+uint line_number(void) { return get_group_id(0) + get_group_id(1); }
+
+// `steps` is the distance between lines, then between the pixels of one line.
+uint first_pixel(uint2 steps) { return line_number() * steps.x + 8 * lane_in_line() * steps.y; }
+
+float8 load_pixels(global const float *image, uint2 steps)
+{
+    global const float *first = image + first_pixel(steps);
+    if (steps.y == 1)
+        return vload8(0, first);
+    float pixels[8];
+    for (uint k = 0; k < 8; k++)
+        pixels[k] = first[k * steps.y];
+    return vload8(0, pixels);
+}
+
+void store_pixels(float8 values, global float *image, uint2 steps)
+{
+    float pixels[8];
+    vstore8(values, 0, pixels);
+    for (uint k = 0; k < 8; k++)
+        image[first_pixel(steps) + k * steps.y] = pixels[k];
+}
