@@ -14,21 +14,19 @@
 //   SCAN_LOAD(i)   element i as an item
 //   SCAN_STORE(i, before, through, total)
 //                  a statement that takes the scan up to i, that including i, and the total
+//   SCAN_STAGED    if defined, scan_write first brings each tile into local memory
 
 #define MAX_WIDTH 64
-// A work-group holds a tile in local memory, of which each work-item scans one run.
+// A work-group takes a tile at a time, and each work-item one run of that tile.
 #define RUN 16
-#define MAX_TILE (MAX_WIDTH * RUN)
 #define TILE ((int)get_local_size(0) * RUN)
-// Neighbouring work-items take neighbouring slots, so that global accesses coalesce.
-#define EACH_SLOT(slot) for (int slot = get_local_id(0); slot < TILE; slot += get_local_size(0))
+#define EACH_IN_RUN(i, base, end) \
+    for (int i = base + get_local_id(0) * RUN, stop = min(i + RUN, end); i < stop; i++)
 
-// Leaves in sums[lane] the fold of the tile up to the end of that lane's run.
-void scan_runs(local const item *tile, local item *sums) {
+// Takes the fold of each work-item's run. Returns that of *carry and all the runs before this
+// one, and moves *carry on past the whole tile.
+item scan_runs(local item *sums, item sum, item *carry) {
     int lane = get_local_id(0);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    item sum = neutral();
-    for (int k = 0; k < RUN; k++) sum = combine(sum, tile[lane * RUN + k]);
     sums[lane] = sum;
     for (int distance = 1; distance < MAX_WIDTH; distance *= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -37,66 +35,68 @@ void scan_runs(local const item *tile, local item *sums) {
         sums[lane] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-// Replaces each slot by the fold of `carry` and the slots before it, up to and including
-// one slot past the tile. Returns that last one, the next tile's carry.
-item scan_tile(local item *tile, local item *sums, item carry) {
-    int lane = get_local_id(0);
-    scan_runs(tile, sums);
-    if (lane > 0) carry = combine(carry, sums[lane - 1]);
-    for (int k = 0; k < RUN; k++) {
-        item element = tile[lane * RUN + k];
-        tile[lane * RUN + k] = carry;
-        carry = combine(carry, element);
-    }
-    if ((lane + 1) * RUN == TILE) tile[TILE] = carry;
+    item before = lane > 0 ? combine(*carry, sums[lane - 1]) : *carry;
+    *carry = combine(*carry, sums[get_local_size(0) - 1]);
+    // The next tile overwrites the sums.
     barrier(CLK_LOCAL_MEM_FENCE);
-    return tile[TILE];
+    return before;
 }
 
 kernel void scan_totals(SCAN_INPUTS global item *carries, int n, int interval) {
-    local item tile[MAX_TILE], sums[MAX_WIDTH];
+    local item sums[MAX_WIDTH];
     int start = get_group_id(0) * interval, end = min(start + interval, n);
-    item total = neutral();
+    item carry = neutral();
     for (int base = start; base < end; base += TILE) {
-        EACH_SLOT(slot) {
-            int i = base + slot;
-            tile[slot] = i < end ? SCAN_LOAD(i) : neutral();
-        }
-        scan_runs(tile, sums);
-        total = combine(total, sums[get_local_size(0) - 1]);
+        item sum = neutral();
+        EACH_IN_RUN(i, base, end) sum = combine(sum, SCAN_LOAD(i));
+        scan_runs(sums, sum, &carry);
     }
-    if (get_local_id(0) == 0) carries[get_group_id(0)] = total;
+    if (get_local_id(0) == 0) carries[get_group_id(0)] = carry;
 }
 
 kernel void scan_carries(global item *carries, int groups) {
-    local item tile[MAX_TILE + 1], sums[MAX_WIDTH];
+    local item sums[MAX_WIDTH];
     item carry = neutral();
     for (int base = 0; base < groups; base += TILE) {
-        EACH_SLOT(slot) tile[slot] = base + slot < groups ? carries[base + slot] : neutral();
-        carry = scan_tile(tile, sums, carry);
-        EACH_SLOT(slot) if (base + slot < groups) carries[base + slot] = tile[slot];
+        item sum = neutral();
+        EACH_IN_RUN(i, base, groups) sum = combine(sum, carries[i]);
+        item before = scan_runs(sums, sum, &carry);
+        EACH_IN_RUN(i, base, groups) {
+            item through = combine(before, carries[i]);
+            carries[i] = before;
+            before = through;
+        }
     }
     if (get_local_id(0) == 0) carries[groups] = carry;
 }
 
 kernel void scan_write(SCAN_INPUTS SCAN_OUTPUTS global const item *carries, int n, int interval) {
-    local item tile[MAX_TILE + 1], sums[MAX_WIDTH];
+    local item sums[MAX_WIDTH];
+#ifdef SCAN_STAGED
+    local item tile[MAX_WIDTH * RUN];
+#endif
     int start = get_group_id(0) * interval, end = min(start + interval, n);
-    item carry = carries[get_group_id(0)];
+    item carry = carries[get_group_id(0)], total = carries[get_num_groups(0)];
     for (int base = start; base < end; base += TILE) {
-        EACH_SLOT(slot) {
-            int i = base + slot;
-            tile[slot] = i < end ? SCAN_LOAD(i) : neutral();
-        }
-        carry = scan_tile(tile, sums, carry);
-        EACH_SLOT(slot) {
-            int i = base + slot;
-            if (i < end) SCAN_STORE(i, tile[slot], tile[slot + 1], carries[get_num_groups(0)]);
-        }
-        // The next tile overwrites slots that neighbours have just read.
+#ifdef SCAN_STAGED
+        // Neighbouring work-items fetch neighbouring elements, once all are done with the last tile.
         barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = base + get_local_id(0); i < min(base + TILE, end); i += get_local_size(0))
+            tile[i - base] = SCAN_LOAD(i);
+        // The global fence is for a scan in place, which stores where a neighbour has loaded.
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#define ELEMENT(i) tile[i - base]
+#else
+#define ELEMENT(i) SCAN_LOAD(i)
+#endif
+        item sum = neutral();
+        EACH_IN_RUN(i, base, end) sum = combine(sum, ELEMENT(i));
+        item before = scan_runs(sums, sum, &carry);
+        EACH_IN_RUN(i, base, end) {
+            item through = combine(before, ELEMENT(i));
+            SCAN_STORE(i, before, through, total);
+            before = through;
+        }
     }
 }
 

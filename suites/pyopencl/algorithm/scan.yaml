@@ -5,7 +5,6 @@ description: Prefix scans in three launches, and the selections that are built o
 anchors:
   - &small {name: small, n: [0, 1, 10, 255, 256, 257, 1019, 1024, 1029, 4091, 4096, 4101]}
   - &large {name: large, n: [786432, 786437, 1048576, 1048577, 8388611]}
-  - &kinds [{name: inclusive, flag: 1}, {name: exclusive, flag: 0}]
   - &methods [{name: parallel, serial: 0}, {name: sequential, serial: 1}]
   # For a round that scans n elements. A work-group takes two tiles, or more if it is narrow.
   - &layout {interval: 2048, groups: (n + interval - 1) // interval}
@@ -30,7 +29,7 @@ cases:
     matrix:
       # Each long also has a digit in its upper half, which 32-bit arithmetic would lose.
       T: [{name: int, unit: 1}, {name: long, unit: 4294967297}]
-      kind: *kinds
+      kind: [{name: inclusive, flag: 1}, {name: exclusive, flag: 0}]
       size: [*small, *large]
     program: {files: [add.cl, scan-sum.cl, scan.cl], defines: {T: $T.name}}
     steps:
@@ -79,11 +78,11 @@ cases:
           - {check: previous, equals: "arange(-1, n - 1)"}
 
   - name: segmented-scan
-    description: Ten sets of up to 100 random boundaries at each size, and three fixed sets at n=10.
+    description: >-
+      Inclusive and exclusive, over ten sets of up to 100 random boundaries at each size, and three
+      fixed sets at n=10.
     mirrors: [test_algorithm.py::test_segmented_scan]
-    matrix:
-      kind: *kinds
-      size: [*small, *large]
+    matrix: {size: [*small, *large]}
     structs:
       segment: {sum: int, restarted: int}
     program: {files: [fp64.cl, scan-segmented.cl, scan.cl], defines: {T: int, FLAG: uchar}}
@@ -93,8 +92,9 @@ cases:
         let: *layout
         buffers:
           x: {type: int, len: n, fill: "randint(0, 10)"}
-          z: {type: int, len: n}
-          flags: {type: uchar, len: n, fill: 0}
+          flags: {type: uchar, len: n}
+          inclusive: {type: int, len: n}
+          exclusive: {type: int, len: n}
           carries: {type: segment, len: groups + 1}
         steps:
           - each: set
@@ -102,10 +102,10 @@ cases:
             let:
               # The first set also has boundaries at the edges of runs, tiles and intervals.
               edges: "[0, 15, 16, 1023, 1024, 2047, 2048, 4096][:8 * (set == 0)]"
-              drawn: randint(0, n + 1, size=randint(2, 92, size=1))
+              drawn: randint(0, n + 1, size=randint(2, 93, size=1)[0])
               starts: all = unique(concat(edges, drawn)); all[all < n]
             steps: &segmented
-              - reset: [z, flags, carries]
+              - {store: flags, value: 0}
               - each: start
                 in: starts
                 steps:
@@ -115,9 +115,10 @@ cases:
                 <<: *grid
               - *scan-carries
               - launch: scan_write
-                args: [x, *zero, flags, *zero, z, *zero, {type: int, value: $kind.flag}, carries, *extent]
+                args: [x, *zero, flags, *zero, inclusive, *zero, exclusive, carries, *extent]
                 <<: *grid
-              - {check: z, equals: "cumsum(x, offsets=concat(0, starts, n), exclusive=not $kind.flag)"}
+              - {check: inclusive, equals: "cumsum(x, offsets=concat(0, starts, n))"}
+              - {check: exclusive, equals: "cumsum(x, offsets=concat(0, starts, n), exclusive=true)"}
           - each: [first, second]
             in: [[0, 9], [0, 3], [4, 6]]
             if: n == 10
@@ -143,6 +144,7 @@ cases:
         buffers:
           x: {type: $T.name, len: 3 + n + 2, fill: $T.fill}
           flags: {type: $T.flag, len: 5 + n, fill: "$T.set * (randint(0, n // 4 + 1) == 0)"}
+          exclusive: {type: $T.name, len: n}
           carries: {type: segment, len: groups + 1}
         steps:
           - when: $method.serial
@@ -151,7 +153,7 @@ cases:
                 args:
                   [x, &x-offset {type: int, value: 3 * sizeof($T.name)},
                    flags, &flags-offset {type: int, value: 5 * sizeof($T.flag)},
-                   x, *x-offset, &inclusive {type: int, value: 1}, *n]
+                   x, *x-offset, exclusive, *n]
                 global: 1
           - when: not $method.serial
             steps:
@@ -160,10 +162,11 @@ cases:
                 <<: *grid
               - *scan-carries
               - launch: scan_write
-                args: [x, *x-offset, flags, *flags-offset, x, *x-offset, *inclusive, carries, *extent]
+                args: [x, *x-offset, flags, *flags-offset, x, *x-offset, exclusive, carries, *extent]
                 <<: *grid
           - check: x
             equals: concat(x[:3], cumsum(x[3:-2], flags=flags[5:] != 0), x[-2:])
+          - {check: exclusive, equals: "cumsum(x[3:-2], flags=flags[5:] != 0, exclusive=true)"}
 
   - name: copy-if
     mirrors: [test_algorithm.py::test_copy_if]
