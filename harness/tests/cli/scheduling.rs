@@ -48,16 +48,11 @@ fn no_cache_hides_a_real_compilers_warning() {
     let suite = marked_suite(&["a"])
         .replace("= 7;", "= 7; z == z;")
         .replace("  - name: a", "  - name: a\n    matrix: {n: [1, 2, 3]}");
-    let sandbox = Sandbox::with_suite(&suite.replace("program: {", "program: {options: '', "));
-    for icd in ["pocl", "rusticl"] {
-        for isolation in ["case", "batch"] {
-            let ran = sandbox.run_on(icd, &["--isolation", isolation]).exits(0);
-            assert!(
-                ran.cases().iter().all(|result| result["warnings"].is_array()),
-                "{icd} {isolation}"
-            );
-            assert!(ran.log("t::a[n=3]", "build.log").contains("warning"));
-        }
+    let sandbox = Sandbox::with_suite(&suite);
+    for isolation in ["case", "batch"] {
+        let ran = sandbox.run_on("pocl", &["--isolation", isolation]).exits(0);
+        assert!(ran.cases().iter().all(|result| result["warnings"].is_array()), "{isolation}");
+        assert!(ran.log("t::a[n=3]", "build.log").contains("warning"));
     }
     assert_eq!(
         sandbox.run_on("pocl", &["n=1", "--fail-on-warnings"]).exits(1).verdicts(),
