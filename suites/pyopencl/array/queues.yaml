@@ -115,6 +115,9 @@ cases:
           # The square is below 1, where an ULP is at most half an epsilon; the difference is rounded once, below 8.
           - {check: y, equals: x * x - 7, abs: (spec(pow) / 2 + 2) * epsilon()}
           - {check: z, equals: 10 * got.y}
+          - when: n > 1000
+            steps:
+              - {assert: mean(abs(got.z - 10 * (x * x - 7))) < 1e-5, message: the mean error is within pyopencl's limit}
 
   - name: out-of-order-indexing
     description: Two branches of work meet in a scatter. A tenth of the elements are moved.
