@@ -127,8 +127,8 @@ struct LoneResult<'a> {
 }
 
 impl Observer for LoneResult<'_> {
-    fn review(&self, _: &Task, transcript: &mut Transcript) {
-        self.arbiter.review(transcript);
+    fn review(&self, task: &Task, transcript: &mut Transcript) {
+        self.arbiter.review(task, transcript);
     }
 
     fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {

@@ -20,6 +20,7 @@ enum FileKind {
     Suite,
     Rules,
     Signatures,
+    Drivers,
 }
 
 impl SchemaOptions {
@@ -29,6 +30,7 @@ impl SchemaOptions {
         let schema = match self.kind {
             FileKind::Suite => generator.into_root_schema_for::<SuiteFile>(),
             FileKind::Rules => generator.into_root_schema_for::<RulesFile>(),
+            FileKind::Drivers => generator.into_root_schema_for::<crate::discover::DriversFile>(),
             FileKind::Signatures => generator.into_root_schema_for::<SignatureFile>(),
         };
         let mut schema = schema.to_value();

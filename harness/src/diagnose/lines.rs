@@ -52,6 +52,11 @@ pub fn decisive(log: &str) -> Option<(Weight, String)> {
     best
 }
 
+/// Whether a log gives any reason for a failure.
+pub fn says_why(log: &str) -> bool {
+    decisive(log).is_some_and(|(weight, _)| weight >= Weight::Complaint)
+}
+
 fn weigh(line: &str) -> Weight {
     let summary = pattern!(
         r"(?i)linker command failed|failed to build the program|error executing llvm",

@@ -7,7 +7,7 @@ mod signatures;
 mod suspects;
 mod wanted;
 
-pub use lines::warnings;
+pub use lines::{says_why, warnings};
 pub use packages::Packages;
 pub use signatures::{SignatureFile, Signatures};
 
@@ -71,6 +71,13 @@ pub fn explain(record: &mut Record, signatures: &Signatures, packages: &Packages
     record.causes = causes.into_values().collect();
     for (result, assigned) in record.results.iter_mut().zip(assigned) {
         result.cause = assigned;
+        if result.is_health_check() && assigned.is_some() {
+            // The rest are the cause's facts now, and would be shown twice.
+            let message = &mut result.outcome.message;
+            let rest = message.split_off(message.find('\n').unwrap_or(message.len()));
+            message
+                .extend(rest.lines().skip(1).filter(|l| !l.contains(": ")).flat_map(|l| ["\n", l]));
+        }
     }
 }
 
@@ -103,6 +110,13 @@ fn blame_stack(
 ) {
     let Failure { result, outcome, .. } = failure;
     let owners = owners(cause, result, run, packages);
+    if let Some(left) = owners.iter().find(|owner| owner.package.version.is_none()) {
+        let name = &left.package.name;
+        cause.likely = Some(format!("{name} was removed but not purged, so its .icd file stayed."));
+        cause.advice.push(format!("Purge {name}, or install it again."));
+        cause.packages = owners;
+        return;
+    }
     // A wrong result has no missing file behind it, and a kernel's own #include is no package's.
     if outcome.mismatch.is_none() && !failure.is_rejected_source() {
         let wanted = wanted::in_log(&format!("{}\n{}", outcome.log, failure.headline()));
@@ -132,7 +146,7 @@ fn blame_stack(
 
 /// The packages of the ICDs, or of the loader, that a failure happened on.
 fn owners(cause: &Cause, result: &CaseResult, run: &Run, packages: &Packages) -> Vec<Suspect> {
-    if result.device == LOADER {
+    if result.device == LOADER || result.outcome.message.starts_with("the OpenCL loader has no") {
         let package = run.loader.as_ref().and_then(|loader| loader.package.clone());
         return Vec::from_iter(
             package.map(|p| Suspect { package: p, role: "owns the loader".into() }),
@@ -145,9 +159,9 @@ fn owners(cause: &Cause, result: &CaseResult, run: &Run, packages: &Packages) ->
     let mut owners = Vec::new();
     for icd in names.iter().filter_map(|name| run.icds.iter().find(|icd| icd.name == *name)) {
         let of = |path: &Option<String>| packages.owners(path.as_slice()).pop().flatten();
-        let library = icd.package.clone().or_else(|| of(&icd.library_path));
-        let registrar = of(&icd.file).filter(|package| Some(package) != library.as_ref());
-        for (package, verb) in [(library, "owns"), (registrar, "registers")] {
+        let main = icd.package.clone().or_else(|| of(&icd.file));
+        let library = of(&icd.library_path).filter(|package| Some(package) != main.as_ref());
+        for (package, verb) in [(main, "owns"), (library, "owns the library of")] {
             let role = format!("{verb} the ICD {}", icd.name);
             owners.extend(package.map(|package| Suspect { package, role }));
         }

@@ -37,6 +37,7 @@ pub fn in_log(log: &str) -> Vec<Wanted> {
         r"(?i)not found|no such file|(does not|doesn't) exist|permission denied|too short",
         r"|(cannot|can't|could not|couldn't|unable to|failed to) (find|open|load|read|exec|map)",
         r"|invalid ELF|wrong ELF|malformed|corrupt|truncated|undefined symbol|format not recog",
+        r"|another architecture|is empty|cannot be read",
     );
     let program = pattern!(
         r#"Executable "([^"/]+)"|(?:^|: )([\w.+-]+): (?:command )?not found"#,

@@ -1,21 +1,28 @@
-//! What clvet knows about each driver.
+//! What clvet knows about each driver, and the variants that it can run a device as.
 
+use super::hardware::Hardware;
+use super::Variant;
 use crate::input::Source;
-use crate::yaml::{FileError, FormatVersion, OneOrMany};
+use crate::yaml::{self, FileError, FormatVersion, OneOrMany};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::path::Path;
 use wildmatch::WildMatch;
 
-#[derive(Deserialize)]
+/// A file of driver facts and variants.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct DriversFile {
+pub struct DriversFile {
     #[serde(rename = "version")]
     _version: FormatVersion,
     #[serde(default)]
     drivers: Vec<Driver>,
+    #[serde(default)]
+    variants: Vec<Variant>,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Driver {
     /// Globs of the file name of its library.
@@ -26,27 +33,39 @@ pub struct Driver {
     caches: Vec<String>,
     /// It runs on the CPU, so having no device means that it is broken.
     pub cpu: bool,
+    /// The hardware that it drives.
+    pub hardware: Option<Hardware>,
     /// The variables that turn on a device, where it shows none and the user has not set them.
     pub opt_in: BTreeMap<String, String>,
+    /// The variables that make it say why it fails.
+    pub debug: BTreeMap<String, String>,
     /// Compiling in one process makes the same build cheap in another.
     pub shares_builds: bool,
+    /// For one that installs no .icd file: a name for `--icd`, and where its library may lie.
+    unregistered: BTreeMap<String, Vec<String>>,
 }
 
-pub struct Drivers(Vec<Driver>);
+#[derive(Default)]
+pub struct Drivers {
+    drivers: Vec<Driver>,
+    variants: Vec<Variant>,
+}
 
 impl Drivers {
     /// The user's files come first, so that their entries win over the shipped ones.
     pub fn load(sources: &[Source]) -> Result<Self, FileError> {
-        let mut drivers = Vec::new();
+        let mut all = Self::default();
         for source in sources.iter().chain(&Source::shipped("drivers")) {
-            drivers.extend(source.load::<DriversFile>()?.drivers);
+            let file = source.load::<DriversFile>()?;
+            all.drivers.extend(file.drivers);
+            all.variants.extend(file.variants);
         }
-        Ok(Self(drivers))
+        Ok(all)
     }
 
     /// Every driver's, since one library may load another.
     pub fn cache_variables(&self) -> Vec<String> {
-        let known = self.0.iter().flat_map(|driver| driver.caches.iter().cloned());
+        let known = self.drivers.iter().flat_map(|driver| driver.caches.iter().cloned());
         known.chain(["XDG_CACHE_HOME".into()]).collect()
     }
 
@@ -56,6 +75,22 @@ impl Drivers {
             driver.library.iter().any(|glob| WildMatch::new(glob).matches(file_name))
                 || platform.is_some() && driver.platform.as_deref() == platform
         };
-        self.0.iter().find(matches).cloned().unwrap_or_default()
+        self.drivers.iter().find(matches).cloned().unwrap_or_default()
+    }
+
+    /// The installed library of a driver that registers none.
+    pub fn unregistered(&self, name: &str) -> Option<&str> {
+        let places = self.drivers.iter().filter_map(|driver| driver.unregistered.get(name));
+        places.flatten().map(String::as_str).find(|place| Path::new(place).exists())
+    }
+
+    /// The variants that `--variant` names, each once.
+    pub fn variants(&self, names: &[String]) -> Result<Vec<Variant>, String> {
+        let find = |name: &String| {
+            let variant = self.variants.iter().find(|variant| variant.name() == name);
+            let known = self.variants.iter().map(Variant::name);
+            variant.ok_or_else(|| yaml::unknown("variant", name, known))?.usable().cloned()
+        };
+        names.iter().collect::<indexmap::IndexSet<_>>().into_iter().map(find).collect()
     }
 }

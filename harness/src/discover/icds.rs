@@ -1,5 +1,6 @@
 //! Finds ICDs where the loaders look.
 
+use super::{Drivers, Variant};
 use crate::input::{plain, Source};
 use crate::yaml;
 use std::path::{Path, PathBuf};
@@ -19,23 +20,33 @@ pub struct Registration {
     pub selector: String,
     /// Whether `--icd` asked for it.
     pub is_requested: bool,
+    /// Whether a loader is told of it, and not clvet alone.
+    pub is_registered: bool,
 }
 
 impl Registration {
     fn of_file(file: &Path) -> Self {
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let bytes = Source::Disk(file.into()).bytes();
-        let library = bytes
-            .map_err(|why| format!("{} cannot be read: {why}", file.display()))
-            .and_then(|bytes| {
-                // Loaders drop the newline and nothing else, so a CR or a space stays part of the name.
-                let text = String::from_utf8_lossy(&bytes);
-                match text.strip_suffix('\n').unwrap_or(&text) {
-                    "" => Err(format!("{} is empty", file.display())),
-                    library => Ok(anchored(library)),
-                }
-            });
-        Self { selector: name.clone(), name, file: Some(file.into()), library, is_requested: false }
+        let library = match (bytes, fs::read_link(file)) {
+            (Ok(bytes), _) => library_in(&bytes),
+            (Err(_), Ok(target)) if !file.exists() => {
+                Err(format!("is a link to {}, which does not exist", target.display()))
+            }
+            (Err(why), _) => Err(format!("cannot be read: {why}")),
+        };
+        let library = library.map_err(|why| format!("{} {why}", file.display()));
+        Self { file: Some(file.into()), ..Self::new(name, library) }
+    }
+
+    fn new(name: String, library: Result<String, String>) -> Self {
+        let selector = name.clone();
+        Self { name, file: None, library, selector, is_requested: false, is_registered: true }
+    }
+
+    fn unregistered(name: &str, drivers: &Drivers) -> Option<Self> {
+        let library = drivers.unregistered(name)?;
+        Some(Self { is_registered: false, ..Self::new(name.into(), Ok(library.into())) })
     }
 
     /// `libnvidia-opencl.so.1` is `nvidia-opencl`.
@@ -44,13 +55,22 @@ impl Registration {
         let stem = file_name.split(".so").next().unwrap_or_default();
         let name =
             stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(stem).to_owned();
-        Self {
-            selector: name.clone(),
-            name,
-            file: None,
-            library: Ok(anchored(library)),
-            is_requested: false,
+        Self::new(name, Ok(anchored(library)))
+    }
+}
+
+/// Loaders drop the final newline and nothing else, so a CR or a space stays part of the name.
+fn library_in(bytes: &[u8]) -> Result<String, String> {
+    let text = String::from_utf8_lossy(bytes);
+    let library = text.strip_suffix('\n').unwrap_or(&text);
+    let is_stray = |c: char| c.is_control() || c == '\u{feff}';
+    match library.trim() {
+        "" => Err("is empty".into()),
+        bare if bare != library || bare.contains(is_stray) => {
+            let start: String = library.chars().take(100).collect();
+            Err(format!("holds more than a library's name, and loaders take it whole: {start:?}"))
         }
+        _ => Ok(anchored(library)),
     }
 }
 
@@ -64,8 +84,36 @@ fn anchored(library: &str) -> String {
     }
 }
 
-/// The ICDs that `--icd` names, or else all that a loader would use.
-pub fn registrations(requested: &[String]) -> Result<Vec<Registration>, String> {
+/// The ICDs that `--icd` names, or else all that a loader would use; then those of the variants.
+pub fn registrations(
+    requested: &[String],
+    variants: &[Variant],
+    drivers: &Drivers,
+) -> Result<Vec<Registration>, String> {
+    let mut icds = select(requested, drivers)?;
+    for variant in variants {
+        let is_absent = |name: &&String| icds.iter().all(|icd| icd.name != **name);
+        if let Some(name) = variant.icd.as_ref().filter(is_absent) {
+            let needs =
+                |why| format!("the variant {} needs {name} installed: {why}", variant.name());
+            icds.extend(select(std::slice::from_ref(name), drivers).map_err(needs)?);
+        }
+    }
+    Ok(icds)
+}
+
+/// The system's directory of .icd files, unless a variable points elsewhere.
+pub fn vendors_in_use() -> Option<&'static Path> {
+    let is_redirected =
+        ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].into_iter().any(|name| variable(name).is_some());
+    (!is_redirected).then_some(Path::new(DEFAULT_VENDORS))
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn select(requested: &[String], drivers: &Drivers) -> Result<Vec<Registration>, String> {
     let installed = with_unique_names(installed());
     if requested.is_empty() {
         return Ok(installed);
@@ -73,10 +121,11 @@ pub fn registrations(requested: &[String]) -> Result<Vec<Registration>, String> 
     let mut chosen: Vec<Registration> = Vec::new();
     for selector in requested {
         let stem = selector.strip_suffix(".icd").unwrap_or(selector);
-        let by_name = installed.iter().find(|icd| icd.name == stem);
+        let by_name = installed.iter().find(|icd| icd.name == stem).cloned();
+        let by_name = by_name.or_else(|| Registration::unregistered(stem, drivers));
         let is_path = selector.contains('/') || stem != selector && Path::new(selector).exists();
         let icd = match by_name {
-            Some(icd) if !is_path => icd.clone(),
+            Some(icd) if !is_path => icd,
             _ if is_path => {
                 fs::symlink_metadata(selector)
                     .map_err(|error| format!("{selector}: {}", plain(&error)))?;
@@ -102,7 +151,6 @@ pub fn registrations(requested: &[String]) -> Result<Vec<Registration>, String> 
 
 /// What ocl-icd or the Khronos loader would load: each has a variable that the other ignores.
 fn installed() -> Vec<Registration> {
-    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
     let vendors = PathBuf::from(variable("OPENCL_VENDOR_PATH").unwrap_or(DEFAULT_VENDORS.into()));
     let mut found = match variable("OCL_ICD_VENDORS") {
         None => in_directory(&vendors),
@@ -112,7 +160,11 @@ fn installed() -> Vec<Registration> {
                 Some(vendors.join(&file)).filter(|path| !file.contains('/') && path.exists());
             vec![Registration::of_file(&installed.unwrap_or(file.into()))]
         }
-        Some(library) => vec![Registration::of_library(library.trim_end_matches('/'))],
+        Some(path) if path.contains('/') && !Path::new(&path).exists() => {
+            let library = Err(format!("OCL_ICD_VENDORS names {path}, which does not exist"));
+            vec![Registration { library, ..Registration::of_library(path.trim_end_matches('/')) }]
+        }
+        Some(library) => vec![Registration::of_library(&library)],
     };
     for library in variable("OCL_ICD_FILENAMES").iter().flat_map(|list| list.split(':')) {
         let icd = Registration::of_library(library);

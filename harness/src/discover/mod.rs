@@ -1,12 +1,16 @@
 //! What is installed, found without loading any of it.
 
 mod drivers;
+mod hardware;
 mod icds;
 mod machine;
+mod variant;
 
-pub use drivers::Drivers;
-pub use icds::{registrations, Registration};
+pub use drivers::{Driver, Drivers, DriversFile};
+pub use hardware::Absence;
+pub use icds::{registrations, vendors_in_use, Registration};
 pub use machine::machine;
+pub use variant::Variant;
 
 use std::path::PathBuf;
 
@@ -17,7 +21,10 @@ pub struct StackOptions {
     /// The stem of an installed .icd file, or a path to any; it must give a device [default: every ICD]
     #[arg(long, value_name = "NAME|PATH")]
     pub icd: Vec<String>,
-    /// Add to the shipped facts about drivers
+    /// Also run devices as this variant: oclgrind, penryn, baseline, qemu-penryn, qemu-nehalem, or your own
+    #[arg(long, value_name = "NAME")]
+    pub variant: Vec<String>,
+    /// Add to the shipped driver facts and variants
     #[arg(long, value_name = "PATH")]
     pub drivers: Vec<PathBuf>,
     /// Add to the shipped failure signatures

@@ -1,13 +1,23 @@
-//! Health checks: which devices there are, and whether each can build and run a kernel.
+//! Health checks: which devices there are, and whether each works, alone and beside the others.
 
-use crate::diagnose::{Packages, LOADER};
-use crate::discover::{Drivers, Registration};
-use crate::input::Source;
+mod claims;
+mod coexistence;
+mod device;
+mod icd;
+mod library;
+mod loader;
+mod surroundings;
+
+pub use claims::unchecked_claims;
+
+use crate::diagnose::Packages;
+use crate::discover::{Drivers, Registration, Variant};
 use crate::judge::Rules;
-use crate::record::{Device, Icd, Loader, Machine, Outcome, Stage};
+use crate::record::{Device, Icd, Loader, Machine, Outcome, HEALTH_SUITE};
 use crate::schedule::{Cache, Launcher, Setting, Target, Transcript};
 use crate::script::Script;
-use crate::worker::{Finding, Job};
+use crate::worker::Job;
+use icd::Probed;
 use rayon::prelude::*;
 use std::time::Duration;
 
@@ -23,8 +33,17 @@ pub struct Check {
 }
 
 impl Check {
+    /// One that has no device.
+    fn of(subject: &str, name: &'static str, transcript: Transcript) -> Self {
+        Self { device: subject.into(), icd: subject.into(), name, transcript, script: None }
+    }
+
     pub fn id(&self) -> String {
-        format!("{}::{}", crate::record::HEALTH_SUITE, self.name)
+        format!("{HEALTH_SUITE}::{}", self.name)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.transcript.outcome.kind.is_failure()
     }
 }
 
@@ -42,6 +61,7 @@ pub struct Stack {
 pub struct Examiner<'a> {
     pub launcher: &'a Launcher,
     pub drivers: &'a Drivers,
+    pub variants: &'a [Variant],
     pub packages: &'a Packages,
     pub rules: &'a Rules,
     pub machine: &'a Machine,
@@ -51,42 +71,87 @@ pub struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    /// The error is clvet's own fault.
+    /// The error is clvet's own fault, or a variant that is for no device here.
     pub fn examine(&self, icds: &[Registration]) -> Result<Stack, String> {
         let mut stack = Stack::default();
-        let mut transcript = self.probe(&self.setting(&[])?, None);
-        stack.loader = transcript.findings.iter().find_map(|finding| match finding {
-            Finding::Loader(loader) => Some(loader.clone()),
-            _ => None,
-        });
-        if icds.is_empty() && stack.loader.is_none() {
-            transcript.outcome = Outcome::skip(transcript.outcome.message);
-            stack.no_device = Some(transcript.outcome.message.clone());
+        self.check_loader(icds, &mut stack)?;
+        if stack.loader.is_some() {
+            let probed = icds.par_iter().map(|icd| self.probe_icd(icd));
+            self.check_devices(probed.collect::<Result<_, _>>()?, &mut stack)?;
         }
-        stack.checks.push(Check {
-            device: LOADER.into(),
-            icd: LOADER.into(),
-            name: "loader",
-            transcript,
-            script: None,
-        });
-        if stack.loader.is_none() {
+        self.name_packages(&mut stack);
+        for check in stack.checks.iter_mut().filter(|check| check.has_failed()) {
+            // The loader and the ICDs are probed whatever the rules say, since that finds the devices.
+            let is_probe = check.script.is_none();
+            match self.skipped(check.name, &check.icd, None).filter(|_| is_probe) {
+                Some(skip) if check.transcript.fault.is_none() => check.transcript = skip,
+                _ => surroundings::add_facts(&mut check.transcript.outcome, self.machine),
+            }
+        }
+        if stack.checks.iter().any(Check::has_failed) || self.launcher.stop.is_requested() {
             return Ok(stack);
         }
-        let parts: Result<Vec<Stack>, String> =
-            icds.par_iter().map(|icd| self.examine_icd(icd)).collect();
-        for part in parts? {
-            stack.icds.extend(part.icds);
-            stack.targets.extend(part.targets);
-            stack.checks.extend(part.checks);
-            stack.notes.extend(part.notes);
-        }
+        let is_used = |variant: &&Variant| {
+            stack.targets.iter().any(|row| row.device.variant.as_deref() == Some(variant.name()))
+        };
         if stack.targets.is_empty() {
-            stack.no_device = Some(
-                if icds.is_empty() { "no ICD is installed" } else { "no ICD has a device" }.into(),
-            );
+            stack.no_device = Some(surroundings::why_no_device(&stack, self.machine));
+        } else if let Some(unused) = self.variants.iter().find(|variant| !is_used(variant)) {
+            return Err(format!("the variant {} is for no device of this run", unused.name()));
         }
         Ok(stack)
+    }
+
+    fn check_devices(&self, probed: Vec<Probed>, stack: &mut Stack) -> Result<(), String> {
+        let plain: Vec<&Target> = probed.iter().flat_map(|icd| &icd.targets).collect();
+        let is_loader_usable = loader::check_entry_points(&plain, stack);
+        let script = device::script("known-answer")?;
+        let rows: Vec<_> = (probed.iter())
+            .flat_map(|icd| icd.targets.iter().map(move |target| (icd, target)))
+            .flat_map(|(icd, target)| self.rows(target).into_iter().map(move |row| (icd, row)))
+            .collect();
+        let rows: Vec<(Target, Option<Check>)> = (rows.into_par_iter())
+            .map(|(icd, mut row)| {
+                if !is_loader_usable {
+                    row.blocked = Some("the loader failed its health check".into());
+                    return (row, None);
+                }
+                let check = self.check_device(icd, &mut row, &script);
+                (row, check)
+            })
+            .collect();
+        let (targets, device_checks): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let device_checks: Vec<Check> = device_checks.into_iter().flatten().collect();
+        let together = match self.runs_kernels && is_loader_usable {
+            true => self.check_coexistence(&probed, &device_checks)?,
+            false => None,
+        };
+        stack.targets = targets;
+        for Probed { record, transcript, notes, .. } in probed {
+            stack.checks.push(Check::of(&record.name, "icd", transcript));
+            stack.icds.push(record);
+            stack.notes.extend(notes);
+        }
+        stack.checks.extend(device_checks.into_iter().chain(together));
+        Ok(())
+    }
+
+    fn name_packages(&self, stack: &mut Stack) {
+        let owner = |path: Option<&String>| self.packages.owners(path.as_slice()).pop().flatten();
+        if let Some(loader) = &mut stack.loader {
+            loader.package = owner(Some(&loader.path));
+        }
+        for icd in &mut stack.icds {
+            // The package that registers an ICD is the one that users install, and report bugs in.
+            icd.package = owner(icd.file.as_ref()).or_else(|| owner(icd.library_path.as_ref()));
+        }
+    }
+
+    /// The transcript of a check that a rule skips.
+    fn skipped(&self, name: &str, icd: &str, device: Option<&Device>) -> Option<Transcript> {
+        let rule =
+            self.rules.on(self.machine, icd, device).skip(&format!("{HEALTH_SUITE}::{name}"))?;
+        Some(Outcome::skip(rule.reason).into())
     }
 
     fn setting(&self, libraries: &[&str]) -> Result<Setting, String> {
@@ -94,112 +159,8 @@ impl Examiner<'_> {
         Ok(Setting { vendors, ..Setting::default() })
     }
 
-    fn probe(&self, setting: &Setting, library: Option<&str>) -> Transcript {
-        self.launcher.once(
-            setting,
-            Cache::Cold,
-            &Job::Probe { library: library.map(String::from) },
-            self.limit,
-        )
-    }
-
-    fn examine_icd(&self, icd: &Registration) -> Result<Stack, String> {
-        let mut stack = Stack::default();
-        let library = icd.library.clone().unwrap_or_default();
-        let driver = self.drivers.of(&library, None);
-        let mut setting = self.setting(&[&library])?;
-        let has_device = |probe: &Transcript| {
-            probe
-                .findings
-                .iter()
-                .any(|found| matches!(found, Finding::Platform(_, devices) if !devices.is_empty()))
-        };
-        let mut probe = match &icd.library {
-            Ok(library) => self.probe(&setting, Some(library)),
-            Err(why) => Outcome::fail(Stage::Load, why).into(),
-        };
-        let may_opt_in = !driver.opt_in.is_empty()
-            && driver.opt_in.keys().all(|name| std::env::var_os(name).is_none());
-        if probe.passed() && !has_device(&probe) && may_opt_in {
-            setting.variables.extend(driver.opt_in.clone());
-            probe = self.probe(&setting, Some(&library));
-            let set: Vec<String> =
-                driver.opt_in.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            stack.notes.push(format!(
-                "{} shows no device, so clvet set {}",
-                icd.name,
-                set.join(" ")
-            ));
-        }
-        if probe.passed() && !has_device(&probe) {
-            probe.outcome = match icd.is_requested || driver.cpu {
-                true => Outcome::fail(Stage::Enumerate, "the ICD has no device"),
-                false => Outcome::skip("no such hardware"),
-            };
-        }
-        let mut record = Icd {
-            name: icd.name.clone(),
-            file: icd.file.as_ref().map(|file| file.display().to_string()),
-            library: library.clone(),
-            selector: icd.selector.clone(),
-            ..Icd::default()
-        };
-        let mut platforms = 0;
-        for finding in probe.findings.iter().filter(|_| probe.passed()) {
-            match finding {
-                Finding::Library(path) => record.library_path = Some(path.display().to_string()),
-                Finding::Platform(platform, devices) => {
-                    for (position, info) in devices.iter().enumerate() {
-                        let index = stack.targets.len();
-                        stack.targets.push(Target {
-                            device: Device {
-                                label: format!("{}/{index}", icd.name),
-                                icd: icd.name.clone(),
-                                environment: setting.variables.clone(),
-                                platform: platform.clone(),
-                                info: info.clone(),
-                                ..Device::default()
-                            },
-                            setting: setting.clone(),
-                            index,
-                            address: (platforms, position),
-                            shares_builds: self
-                                .drivers
-                                .of(&library, Some(&platform.name))
-                                .shares_builds,
-                            blocked: None,
-                        });
-                    }
-                    platforms += 1;
-                }
-                _ => {}
-            }
-        }
-        stack.icds.push(record);
-        stack.checks.push(Check {
-            device: icd.name.clone(),
-            icd: icd.name.clone(),
-            name: "icd",
-            transcript: probe,
-            script: None,
-        });
-        for target in stack.targets.iter_mut().filter(|_| self.runs_kernels) {
-            let mut script: Script = Source::Shipped("health/known-answer.yaml".into())
-                .load()
-                .map_err(|e| e.to_string())?;
-            script.prepare(&|_| Err(String::new())).map_err(|error| error.to_string())?;
-            let job = Job::Run { device: target.index, script: Box::new(script.clone()), seed: 0 };
-            let transcript = self.launcher.once(&target.setting, Cache::Cold, &job, self.limit);
-            target.blocked =
-                (!transcript.passed()).then(|| "the device failed its health check".into());
-            stack.checks.push(Check {
-                device: target.device.label.clone(),
-                icd: icd.name.clone(),
-                name: "kernel",
-                transcript,
-                script: Some(script),
-            });
-        }
-        Ok(stack)
+    /// One job in a fresh process with a cold cache: a warm one hides a missing linker.
+    fn perform(&self, setting: &Setting, job: &Job) -> Transcript {
+        self.launcher.once(setting, Cache::Cold, job, setting.stretch(self.limit))
     }
 }

@@ -30,6 +30,8 @@ pub const HTML_FILE: &str = "report.html";
 
 /// The suite name of health checks: their ids are `health::NAME`.
 pub const HEALTH_SUITE: &str = "health";
+/// The shipped suite that holds a device to its claims.
+pub const STACK_SUITE: &str = "stack";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {

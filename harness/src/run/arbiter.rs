@@ -14,7 +14,8 @@ pub struct Arbiter<'a> {
 }
 
 impl Arbiter<'_> {
-    pub fn review(&self, transcript: &mut Transcript) {
+    pub fn review(&self, task: &Task, transcript: &mut Transcript) {
+        task.target.setting.review(transcript);
         if self.options.fail_on_warnings && transcript.passed() {
             if let Some(warning) = warnings(transcript).first() {
                 transcript.outcome =

@@ -2,7 +2,7 @@
 
 use super::CommonOptions;
 use crate::diagnose::{Packages, Signatures};
-use crate::discover::{self, Drivers, Registration};
+use crate::discover::{self, Drivers, Registration, Variant};
 use crate::health::{Check, Examiner, Stack};
 use crate::input::Source;
 use crate::judge::{DeviceRules, Rules};
@@ -22,6 +22,7 @@ pub struct Knowledge {
     pub signatures: Signatures,
     rules: Rules,
     drivers: Drivers,
+    variants: Vec<Variant>,
     icds: Vec<Registration>,
 }
 
@@ -30,12 +31,15 @@ impl Knowledge {
         let mut rules =
             if options.no_default_rules { Vec::new() } else { Source::shipped("rules") };
         rules.extend(Source::find(&options.rules)?);
+        let drivers = Drivers::load(&Source::find(&options.stack.drivers)?)?;
+        let variants = drivers.variants(&options.stack.variant)?;
         Ok(Self {
             machine: discover::machine(options.machine.as_deref()),
             signatures: Signatures::load(&Source::find(&options.stack.signatures)?)?,
             rules: Rules::load(&rules)?,
-            drivers: Drivers::load(&Source::find(&options.stack.drivers)?)?,
-            icds: discover::registrations(&options.stack.icd)?,
+            icds: discover::registrations(&options.stack.icd, &variants, &drivers)?,
+            drivers,
+            variants,
         })
     }
 }
@@ -59,7 +63,7 @@ impl Bench {
         spare: Option<&Path>,
         runs_kernels: bool,
     ) -> Result<Self, String> {
-        let Knowledge { machine, rules, drivers, icds, .. } = &knowledge;
+        let Knowledge { machine, rules, drivers, variants, icds, .. } = &knowledge;
         let launcher = Launcher::new(drivers.cache_variables(), stop, spare)?;
         let packages = Packages::default();
         // A short --timeout is meant for cases. It must not make a healthy stack look broken.
@@ -67,6 +71,7 @@ impl Bench {
         let examiner = Examiner {
             launcher: &launcher,
             drivers,
+            variants,
             packages: &packages,
             rules,
             machine,

@@ -130,8 +130,8 @@ impl<'a> Collector<'a> {
 }
 
 impl Observer for Collector<'_> {
-    fn review(&self, _: &Task, transcript: &mut Transcript) {
-        self.arbiter.review(transcript);
+    fn review(&self, task: &Task, transcript: &mut Transcript) {
+        self.arbiter.review(task, transcript);
     }
 
     fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {

@@ -56,6 +56,7 @@ fn perform(options: &RunOptions, cases: Option<(&Catalog, &Plan)>) -> Result<u8,
         None => Vec::new(),
     };
     if let Some((catalog, _)) = cases {
+        record.runs[0].notes.extend(crate::health::unchecked_claims(catalog, &bench.stack.targets));
         record.runs[0].unused_rules = bench.unused_rules(catalog, &tasks);
     }
 

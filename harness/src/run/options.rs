@@ -95,8 +95,8 @@ impl CommonOptions {
     }
 
     /// The deadline of a process, given its case's own.
-    pub fn limit(&self, own: Option<Duration>) -> Duration {
-        self.timeout.or(own).unwrap_or(DEFAULT_TIMEOUT)
+    pub fn limit(&self, own: Option<Duration>, setting: &crate::schedule::Setting) -> Duration {
+        self.timeout.unwrap_or(setting.stretch(own.unwrap_or(DEFAULT_TIMEOUT)))
     }
 
     pub fn out_directory(&self) -> PathBuf {

@@ -59,7 +59,7 @@ pub fn tasks<'a>(
             target,
             row,
             cache: &caches.0[row],
-            limit: options.common.limit(planned.case.timeout),
+            limit: options.common.limit(planned.case.timeout, &target.setting),
         }
     };
     let rows = 0..bench.stack.targets.len();

@@ -2,7 +2,7 @@
 
 use super::{Stop, Transcript, Worker};
 use crate::input::plain;
-use crate::record::Device;
+use crate::record::{Device, Outcome, OutcomeKind, Stage};
 use crate::worker::{Job, WORKER_ARGUMENT};
 use rustix::fs::{statvfs, StatVfsMountFlags};
 use std::collections::BTreeMap;
@@ -20,6 +20,31 @@ pub struct Setting {
     pub variables: BTreeMap<String, String>,
     /// A command to run the worker under.
     pub wrapper: Vec<String>,
+    /// The user's variables that the worker must not see.
+    pub unset: Vec<String>,
+    /// Output that fails a case, such as a race detector's report.
+    pub fails_on: Option<regex::Regex>,
+    pub slowdown: Option<std::num::NonZeroU16>,
+}
+
+impl Setting {
+    /// A deadline that was meant for a plain device.
+    pub fn stretch(&self, limit: Duration) -> Duration {
+        limit * self.slowdown.map_or(1, |factor| factor.get().into())
+    }
+
+    /// Fails a process for what it printed. That comes before a wrong result, which it explains.
+    pub fn review(&self, transcript: &mut Transcript) {
+        let found = self.fails_on.as_ref().and_then(|regex| regex.find(&transcript.output));
+        let Some(found) = found else { return };
+        if matches!(transcript.outcome.kind, OutcomeKind::Pass | OutcomeKind::Fail) {
+            let report =
+                transcript.output[found.start()..].lines().take_while(|line| !line.is_empty());
+            let report: Vec<&str> =
+                report.take(16).map(str::trim).filter(|l| !l.is_empty()).collect();
+            transcript.outcome = Outcome::fail(Stage::Launch, report.join("\n"));
+        }
+    }
 }
 
 /// A device to run cases on.
@@ -136,7 +161,8 @@ impl Launcher {
         };
         fs::create_dir_all(&cache)?;
         let mut variables: BTreeMap<OsString, OsString> = env::vars_os().collect();
-        for name in ["OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"] {
+        let unset = setting.unset.iter().map(String::as_str);
+        for name in unset.chain(["OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"]) {
             variables.remove(&OsString::from(name));
         }
         // The CUDA toolkit's loader needs the final slash.

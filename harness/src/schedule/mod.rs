@@ -15,6 +15,7 @@ mod task;
 mod transcript;
 
 pub use capacity::default_jobs;
+pub use capture::Capture;
 pub use launcher::{Cache, Launcher, Setting, Target};
 pub use pool::{Isolation, Observer, Pool};
 pub use process::Worker;

@@ -1,6 +1,6 @@
 //! What a worker does for each kind of job.
 
-use super::{Channel, Finding, Job};
+use super::{health, Channel, Finding, Job};
 use crate::execute::{self, Event};
 use crate::input::plain;
 use crate::record::{Outcome, Stage};
@@ -10,9 +10,9 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 
 /// A failure that ends a job early.
-type Failure = Box<Outcome>;
+pub(super) type Failure = Box<Outcome>;
 
-fn failure(stage: Stage, error: impl ToString) -> Failure {
+pub(super) fn failure(stage: Stage, error: impl ToString) -> Failure {
     Box::new(Outcome::fail(stage, error.to_string()))
 }
 
@@ -28,7 +28,8 @@ impl State {
     /// Returns nothing once the worker is to end.
     pub fn perform(&mut self, job: Job, channel: &Channel) -> Option<Outcome> {
         let result = match job {
-            Job::Probe { library } => probe(library.as_deref(), channel),
+            Job::Probe { library } => health::probe(library.as_deref(), channel),
+            Job::Together { members, turns } => health::together(&members, &turns, channel),
             Job::Run { device, script, seed } => self.run(device, &script, seed, channel),
             Job::Build { device, build } => self.build(device, &build, channel),
             Job::Command { arguments, directory } => command(&arguments, directory, channel),
@@ -90,23 +91,6 @@ impl State {
         });
         Ok(Outcome::pass())
     }
-}
-
-fn probe(library: Option<&str>, channel: &Channel) -> Result<Outcome, Failure> {
-    channel.enter(Stage::Load, "the loader");
-    channel.found(Finding::Loader(cl::loader().map_err(|error| failure(Stage::Load, error))?));
-    let Some(library) = library else { return Ok(Outcome::pass()) };
-    channel.enter(Stage::Load, library);
-    let path = cl::open_library(library).map_err(|error| failure(Stage::Load, error))?;
-    channel.found(Finding::Library(path));
-    channel.enter(Stage::Enumerate, "");
-    let failed = |error: cl::Error| failure(Stage::Enumerate, error);
-    for platform in cl::platforms().map_err(failed)? {
-        let devices = platform.devices().map_err(failed)?;
-        let described = devices.iter().map(cl::Device::describe).collect();
-        channel.found(Finding::Platform(platform.describe(), described));
-    }
-    Ok(Outcome::pass())
 }
 
 /// Passes once the program has exited, with any status: that is for the parent to judge.

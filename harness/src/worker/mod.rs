@@ -1,10 +1,11 @@
 //! The child's side: the only kind of process that loads OpenCL.
 
 mod channel;
+mod health;
 mod jobs;
 mod protocol;
 
-pub use protocol::{Finding, Job, Message, WORKER_ARGUMENT};
+pub use protocol::{Finding, Job, Member, Message, WORKER_ARGUMENT};
 
 use channel::Channel;
 use rustix::process::{self, Resource, Rlimit};

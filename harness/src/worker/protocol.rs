@@ -17,6 +17,11 @@ pub enum Job {
     Probe {
         library: Option<String>,
     },
+    /// Loads several ICDs, and has each run every script in turn.
+    Together {
+        members: Vec<Member>,
+        turns: Vec<Script>,
+    },
     /// `device` counts across the visible platforms.
     Run {
         device: usize,
@@ -36,6 +41,15 @@ pub enum Job {
     Quit,
 }
 
+/// An ICD that is loaded beside others.
+#[derive(Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub library: String,
+    /// That of its first device, when it was alone.
+    pub platform: Option<PlatformInfo>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     Event(execute::Event),
@@ -52,6 +66,8 @@ pub enum Finding {
     /// Where the ICD's library was found.
     Library(PathBuf),
     Platform(PlatformInfo, Vec<DeviceInfo>),
+    /// The shared libraries of LLVM that the process holds.
+    Llvm(Vec<String>),
     /// A command's exit status.
     Status(i32),
 }

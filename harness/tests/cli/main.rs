@@ -1,5 +1,6 @@
 //! Tests of the `clvet` binary, on real drivers.
 
+mod diagnosis;
 mod files;
 mod isolation;
 mod output_directory;

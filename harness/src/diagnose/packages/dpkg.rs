@@ -57,17 +57,20 @@ impl Dpkg {
                 .collect();
             let field = |name: &str| fields.get(name).copied().unwrap_or_default();
             let state = field("Status").rsplit(' ').next();
-            if matches!(state, Some("" | "not-installed" | "config-files")) {
+            if matches!(state, Some("" | "not-installed")) {
                 continue;
             }
             let (name, architecture) = (field("Package"), field("Architecture"));
-            for name in relations(field("Provides")).flatten().chain([name.to_owned()]) {
+            // A package that was removed but not purged still owns its .icd file.
+            let version = (state != Some("config-files")).then(|| field("Version").to_owned());
+            let names = relations(field("Provides")).flatten().chain([name.to_owned()]);
+            for name in names.filter(|_| version.is_some()) {
                 by_name.entry(name).or_default().push(installed.len());
             }
             let files = text(&format!("info/{name}:{architecture}.list"))
                 .or_else(|| text(&format!("info/{name}.list")));
             installed.push(Installed {
-                package: Package { name: name.into(), version: Some(field("Version").into()) },
+                package: Package { name: name.into(), version },
                 architecture: architecture.into(),
                 depends: relations(field("Depends"))
                     .chain(relations(field("Pre-Depends")))
@@ -114,6 +117,11 @@ impl Dpkg {
             }
         }
         found
+    }
+
+    /// The files of each installed package, a path a line.
+    pub fn lists(&self) -> impl Iterator<Item = &str> {
+        self.installed.iter().filter(|i| i.package.version.is_some()).map(|i| i.files.as_str())
     }
 
     pub fn closure(&self, packages: &[&str]) -> Closure {

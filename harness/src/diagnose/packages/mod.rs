@@ -65,6 +65,18 @@ impl Packages {
         paths.iter().map(owner).collect()
     }
 
+    /// The files that installed packages have in a directory, and that cannot be read there.
+    pub fn lost_files(&self, directory: &Path) -> Vec<String> {
+        let start = format!("{}/", directory.display());
+        let lists = match self.dpkg() {
+            Some(dpkg) => dpkg.lists().collect(),
+            None => vec![self.other_files.get_or_init(tools::all_files).as_str()],
+        };
+        let paths = lists.into_iter().filter(|list| list.contains(&start)).flat_map(str::lines);
+        let paths = paths.filter(|path| path.starts_with(&start));
+        paths.filter(|path| files::damage(path.as_ref()).is_some()).map(String::from).collect()
+    }
+
     pub(super) fn find(&self, wanted: &Wanted) -> Vec<Finding> {
         self.findings.get(wanted, || {
             let places = match wanted {

@@ -52,11 +52,17 @@ fn every_spelling_of_a_path_finds_its_owner() {
         ("lib/gone.bc", Some("data")),
         ("usr/lib/tool", Some("wrapper")),
         ("usr/lib/tool.real", Some("libx")),
-        ("usr/share/removed.h", None),
         ("etc/x.h", None),
     ] {
         assert_eq!(packages.owners(&[root.join(path)]), [owner.map(installed)], "{path}");
     }
+}
+
+#[test]
+fn a_package_that_was_removed_but_not_purged_has_no_version() {
+    let (_directory, root, packages) = system();
+    let removed = Package { name: "removed".into(), version: None };
+    assert_eq!(packages.owners(&[root.join("usr/share/removed.h")]), [Some(removed)]);
 }
 
 #[test]
