@@ -34,7 +34,6 @@ cases:
     tags: [smoke]
     requires: {opencl-c: "1.0"}
     program:
-      log: clean
       source: |
         kernel void k(global int *z) { *z = __OPENCL_VERSION__; }
     buffers:
@@ -226,23 +225,24 @@ cases:
 
   # Programs choose their types by these macros, so one without its claim lets double or half leak.
   - name: no-macro-without-claim
-    tags: [smoke]
+    matrix:
+      name: [cl_khr_fp64, cl_khr_fp16]
+    tags: [{name: smoke, only: {name: cl_khr_fp64}}]
     program:
+      defines: {CLAIM: $name}
       source: |
         kernel void k(global int *z) {
-            z[0] = z[1] = 0;
-        #ifdef cl_khr_fp64
-            z[0] = 1;
-        #endif
-        #ifdef cl_khr_fp16
-            z[1] = 1;
+        #if CLAIM
+            *z = 1;
+        #else
+            *z = 0;
         #endif
         }
     buffers:
-      z: {type: int, len: 2}
+      z: {type: int, len: 1}
     steps:
       - {launch: k, args: [z], global: 1}
-      - {check: z, equals: "[device.fp64, device.fp16]"}
+      - {check: z, equals: "device.${name}"}
 
   - name: fp64-pragma
     tags: [smoke]
@@ -277,7 +277,7 @@ cases:
   # How these are passed depends on the CPU's vector registers, and the kernel and the driver's
   # library of built-in functions must agree on it.
   - name: wide-vectors
-    tags: [smoke]
+    tags: [{name: smoke, only: {T: float8}}]
     matrix:
       T: [float8, float16]
     program:

@@ -127,7 +127,8 @@ fn a_gpu_driver_without_its_gpu_is_a_skip_unless_it_was_asked_for() {
 #[test]
 fn other_devices_go_on_and_a_rule_can_expect_the_failure() {
     let rule = "{cases: 'health::kernel', when: {icd: pocl}, xfail: crash, reason: no linker}";
-    let breakage = format!("hide /usr/bin/ld /usr/bin/*-ld; echo \"{{version: 1, rules: [{rule}]}}\" >r.yaml");
+    let breakage =
+        format!("hide /usr/bin/ld /usr/bin/*-ld; echo \"{{version: 1, rules: [{rule}]}}\" >r.yaml");
     let ran = run_broken(&breakage, "--icd pocl --icd rusticl --rules r.yaml t::a").exits(0);
     assert_eq!(ran.verdicts(), "a=blocked a=pass");
     assert_eq!(ran.result("health::kernel")["verdict"], "xfail");
@@ -169,7 +170,9 @@ fn the_penryn_variant_shows_the_avx_warning() {
 #[test]
 fn oclgrind_fails_a_kernel_that_races_its_way_to_the_right_answer() {
     let racy = "z[get_global_id(0)] = 7; z[8] = get_global_id(0);";
-    let suite = marked_suite(&["a", "b"]).replace("len: 8", "len: 9").replace("equals: 7", "equals: 7, count: 8");
+    let suite = marked_suite(&["a", "b"])
+        .replace("len: 8", "len: 9")
+        .replace("equals: 7", "equals: 7, count: 8");
     let sandbox = Sandbox::with_suite(&suite.replacen("z[get_global_id(0)] = 7;", racy, 1));
     let ran = sandbox.env("OCLGRIND_LOG", "log").run_on("oclgrind", &["--variant", "oclgrind"]);
     let ran = ran.exits(1).prints("data race").prints("The kernel's fault");
@@ -180,10 +183,16 @@ fn oclgrind_fails_a_kernel_that_races_its_way_to_the_right_answer() {
 fn a_users_variant_wraps_its_processes_and_rules_match_it() {
     let suite = crate::support::shell_suite(&[("a", "test \"$A$B\" != 12")]);
     let sandbox = Sandbox::with_suite(&suite);
-    let variants = "[{name: v, environment: {A: 1}, wrapper: [env, B=2]}, {name: w, wrapper: [absent]}]";
+    let variants =
+        "[{name: v, environment: {A: 1}, wrapper: [env, B=2]}, {name: w, wrapper: [absent]}]";
     sandbox.write("d.yaml", format!("version: 1\nvariants: {variants}\n"));
-    sandbox.write("r.yaml", "version: 1\nrules: [{cases: 't::a', when: {variant: v}, xfail: fail, reason: x}]\n");
-    let run = |name| sandbox.run_on("pocl", &["--drivers", "d.yaml", "--rules", "r.yaml", "--variant", name]);
+    sandbox.write(
+        "r.yaml",
+        "version: 1\nrules: [{cases: 't::a', when: {variant: v}, xfail: fail, reason: x}]\n",
+    );
+    let run = |name| {
+        sandbox.run_on("pocl", &["--drivers", "d.yaml", "--rules", "r.yaml", "--variant", name])
+    };
     assert_eq!(run("v").exits(0).verdicts(), "a=pass a=xfail");
     run("w").refuses("needs absent");
     run("penrin").refuses("did you mean `penryn`");
