@@ -3,8 +3,8 @@
 //! A compiler's start-up can cost more than a small program. A long-lived builder pays it once;
 //! the case still builds from source in its own process, and finds the result in the cache.
 
-use super::queue::Claim;
 use super::history::BuildHistory;
+use super::queue::Claim;
 use super::{Cache, Launcher, Transcript, Worker};
 use crate::plan::program_id;
 use crate::script::{Build, Script};

@@ -3,6 +3,7 @@
 use super::transcript::BuildLog;
 use super::{Task, Transcript};
 use crate::plan::ProgramId;
+use crate::record::Stage;
 use crate::util::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -21,7 +22,8 @@ pub struct BuildHistory(Mutex<HashMap<(usize, ProgramId), Memory>>);
 impl BuildHistory {
     /// Takes note of a job that built these programs.
     pub fn note(&self, row: usize, programs: &[ProgramId], job: &Transcript) {
-        let failed_early = job.outcome.kind.is_failure() && job.outcome.mismatch.is_none();
+        let ran = matches!(job.outcome.stage, Some(Stage::Launch | Stage::Check));
+        let failed_early = job.outcome.kind.is_failure() && !ran;
         let log = job.build_log();
         let mut history = lock(&self.0);
         let keys = programs.iter().map(|program| (row, *program));
@@ -36,7 +38,9 @@ impl BuildHistory {
 
     pub fn is_tainted(&self, task: &Task) -> bool {
         let history = lock(&self.0);
-        task.programs().iter().any(|program| matches!(history.get(&(task.row, *program)), Some(Memory::Tainted)))
+        task.programs()
+            .iter()
+            .any(|program| matches!(history.get(&(task.row, *program)), Some(Memory::Tainted)))
     }
 
     /// Gives a task that used the cache the logs that the cache lost, then takes note of it.

@@ -1,8 +1,8 @@
 //! Runs tasks on a fixed number of threads, each of which minds one case at a time.
 
 use super::builder::Builder;
-use super::queue::{Claim, Queue};
 use super::history::BuildHistory;
+use super::queue::{Claim, Queue};
 use super::{capacity, Cache, Launcher, Task, Transcript, Work};
 use crate::program::{Program, Venue};
 use crate::record::{Attempt, Outcome};
