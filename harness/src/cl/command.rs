@@ -237,12 +237,18 @@ impl Command<'_> {
         (host, outside): (&HostMemory, Place),
         region: [usize; 3],
     ) -> Result<()> {
-        let bytes = layout_of(image)?.in_bytes(region);
+        let layout = layout_of(image)?;
+        let bytes = layout.in_bytes(region);
         let start = outside.row_start(bytes, 0, 0);
         let host = host.pointer("an image transfer", start, outside.end(bytes) - start)?;
         let (image, blocking) = (image.handle.raw, self.blocking);
         let (origin, region) = (inside.origin.as_ptr(), region.as_ptr());
-        let (row, slice) = (outside.row_pitch, outside.slice_pitch);
+        // The layers of a 1D array are the region's rows.
+        let layers_are_rows = layout.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+        let (row, slice) = (
+            outside.row_pitch,
+            if layers_are_rows { outside.row_pitch } else { outside.slice_pitch },
+        );
         macro_rules! transfer {
             ($name:ident) => {
                 enqueue!(self, status, $name(image, blocking, origin, region, row, slice, host))
@@ -320,7 +326,7 @@ impl Command<'_> {
             )
         )?;
         if layout.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY {
-            // Its layers are the region's rows.
+            // As in `transfer_image`.
             place.row_pitch = place.slice_pitch;
         }
         Ok((HostMemory::mapped(start, place.end(layout.in_bytes(region))), place))

@@ -92,14 +92,13 @@ impl Context {
             image_height: height,
             image_depth: depth,
             image_array_size: layers,
-            image_row_pitch: 0,
-            image_slice_pitch: 0,
+            image_row_pitch: layout.host.row_pitch,
+            image_slice_pitch: layout.host.slice_pitch,
             num_mip_levels: 0,
             num_samples: 0,
             buffer: ptr::null_mut(),
         };
-        let size = layout.in_bytes(layout.region).iter().product();
-        let pointer = lend("clCreateImage", flags, size, &host)?;
+        let pointer = lend("clCreateImage", flags, layout.host_size(), &host)?;
         let raw = create!(clCreateImage(self.handle.raw, flags, &format, &description, pointer))?;
         Ok(Memory::new(raw, flags, Some(layout), host))
     }

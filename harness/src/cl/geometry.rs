@@ -45,9 +45,17 @@ pub struct ImageLayout {
     /// Width, height and depth, or layers in place of the first one that an array does not use.
     pub region: [usize; 3],
     pub pixel_size: usize,
+    /// The row and slice pitch of the host memory that it is made from.
+    pub host: Place,
 }
 
 impl ImageLayout {
+    /// The size of the host memory that it is made from: whole rows, or whole slices.
+    pub fn host_size(&self) -> usize {
+        let (region, slices) = (self.in_bytes(self.region), self.region[2]);
+        self.host.row_start(region, 0, slices).max(self.host.end(region))
+    }
+
     /// A region of this image with its width in bytes.
     pub fn in_bytes(&self, [width, rows, slices]: [usize; 3]) -> [usize; 3] {
         [width.saturating_mul(self.pixel_size), rows, slices]

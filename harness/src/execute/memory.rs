@@ -59,8 +59,7 @@ impl Executor<'_> {
             }
             Allocation::Image { flags, layout, initial } => {
                 require_format(context, flags, &layout)?;
-                let size = layout.in_bytes(layout.region).iter().product();
-                context.image(flags, layout, lent(size, initial)?)?.into()
+                context.image(flags, layout, lent(layout.host_size(), initial)?)?.into()
             }
             Allocation::SubBuffer { flags, ref parent, ref range } => {
                 self.objects.memory(parent)?.sub_buffer(flags, range.start, range.len())?.into()

@@ -22,19 +22,19 @@ pub struct Listener {
 
 /// Declares each kind of object, and the method that gets one of that kind.
 macro_rules! objects {
-    ($($variant:ident($type:ty) by $getter:ident,)*) => {
+    ($($variant:ident($type:ty) $(by $getter:ident)?,)*) => {
         #[derive(Clone)]
         pub enum Object {
             $($variant(Arc<$type>),)*
         }
 
         impl Objects {
-            $(pub fn $getter(&self, id: &Id) -> Done<Arc<$type>> {
+            $($(pub fn $getter(&self, id: &Id) -> Done<Arc<$type>> {
                 match self.get(id)? {
                     Object::$variant(object) => Ok(object),
                     _ => Err(misused(id, concat!("is no ", stringify!($getter)))),
                 }
-            })*
+            })?)*
         }
 
         $(impl From<$type> for Object {
@@ -48,7 +48,7 @@ macro_rules! objects {
 objects! {
     Context(cl::Context) by context,
     Queue(cl::Queue) by queue,
-    Sampler(cl::Sampler) by sampler,
+    Sampler(cl::Sampler),
     Program(cl::Program) by program,
     Kernel(Mutex<cl::Kernel>) by kernel,
     Memory(cl::Memory) by memory,
@@ -86,7 +86,7 @@ impl Objects {
         Ok(match self.get(id)? {
             Object::Context(it) => work(&it.handle),
             Object::Queue(it) => work(&it.handle),
-            Object::Sampler(_) => work(&self.sampler(id)?.handle),
+            Object::Sampler(it) => work(&it.handle),
             Object::Program(it) => work(&it.handle),
             Object::Kernel(it) => work(&lock(&it).handle),
             Object::Memory(it) => work(&it.handle),

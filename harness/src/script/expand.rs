@@ -1,6 +1,6 @@
 //! Makes a script stand alone: files are inlined, and each round of a `for` becomes a step.
 
-use super::syntax::{BlockMut, For, Program, Script, Step, Word};
+use super::syntax::{BlockMut, For, Program, Script, Step, Structs, Word};
 use super::MAIN;
 use crate::yaml::{Error, Located, OneOrMany, ShortOr};
 use indexmap::IndexMap;
@@ -16,10 +16,24 @@ type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Leaves every part that was included, at any depth, in the script's own `include`.
 pub fn expand(script: &mut Script, read_file: ReadFile) -> Result<(), Error> {
-    let mut expander = Expander { read_file, steps: 0, bytes: 0, parts: Vec::new(), depth: 0 };
+    let mut expander = Expander {
+        read_file,
+        steps: 0,
+        bytes: 0,
+        parts: Vec::new(),
+        structs: Structs::new(),
+        depth: 0,
+    };
     let expanded = expander.block(script.block_mut());
     script.include = OneOrMany(expander.parts);
+    merge(expander.structs, &mut script.structs);
     expanded
+}
+
+/// Puts `first` before `winner`, whose values stay where both have a name.
+fn merge<T>(mut first: IndexMap<String, T>, winner: &mut IndexMap<String, T>) {
+    first.extend(winner.drain(..));
+    *winner = first;
 }
 
 struct Expander<'a> {
@@ -27,6 +41,8 @@ struct Expander<'a> {
     steps: usize,
     bytes: usize,
     parts: Vec<Word>,
+    /// Those of the parts.
+    structs: Structs,
     /// How many parts are being included, one inside another.
     depth: usize,
 }
@@ -61,10 +77,6 @@ impl Expander<'_> {
 
     /// Puts a part before what a block has. Where both declare a name, the block wins.
     fn include(&mut self, path: &Word, block: &mut BlockMut) -> Result<(), Error> {
-        fn merge<T>(mut first: IndexMap<String, T>, winner: &mut IndexMap<String, T>) {
-            first.extend(winner.drain(..));
-            *winner = first;
-        }
         if self.depth == MAX_INCLUDE_DEPTH {
             return Err(
                 path.error(format!("includes go in a circle, or over {MAX_INCLUDE_DEPTH} deep"))
@@ -73,6 +85,7 @@ impl Expander<'_> {
         let bytes = self.bytes(path)?;
         self.spend(bytes.len().max(4096)).map_err(|error| error.or_at(path.line))?;
         let mut part = super::part::read(path, &bytes, &mut self.parts)?;
+        merge(mem::take(&mut part.structs), &mut self.structs);
         self.depth += 1;
         self.block(part.block_mut())?;
         self.depth -= 1;
@@ -156,7 +169,8 @@ impl Expander<'_> {
     }
 
     fn bytes(&self, path: &Word) -> Result<Vec<u8>, Error> {
-        (self.read_file)(path).map_err(|cause| path.error(cause))
+        (self.read_file)(path)
+            .map_err(|cause| path.error(format!("cannot read `{}`: {cause}", **path)))
     }
 
     /// Kernels in the wild have Latin-1 in their comments, so bad UTF-8 is let through.

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::syntax::{Buffer, ImageKind, MemoryFlag, MemoryKind, Word};
 use crate::cl::names::{self, *};
-use crate::cl::ImageLayout;
+use crate::cl::{ImageLayout, Place};
 use crate::host::Scalar;
 use crate::yaml::{unknown, Error};
 
@@ -161,6 +161,7 @@ impl Buffer {
             )?,
             region: [(); 3].map(|()| sizes.next().unwrap_or(1)),
             pixel_size: pixel.size,
+            host: Place::default(),
         }))
     }
 }

@@ -8,5 +8,7 @@ mod programs;
 mod running;
 mod scheduling;
 mod selection;
+mod step_errors;
+mod steps;
 mod support;
 mod verdicts;

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// The type of each field of each struct.
+pub type Structs = IndexMap<String, IndexMap<String, Word>>;
+
 /// What a script or a block declares, and its steps.
 #[derive(Clone, Copy)]
 pub struct Block<'s> {
@@ -79,7 +82,7 @@ block! {
         pub requires: Requires,
         /// Struct types by name: each field's type, such as `int` or `float[3][4]`.
         #[serde(default)]
-        pub structs: IndexMap<String, IndexMap<String, Word>>,
+        pub structs: Structs,
     }
 }
 
@@ -135,7 +138,11 @@ block! {
 
 block! {
     /// A file that cases include.
-    Part {}
+    Part {
+        /// Struct types, for the whole case.
+        #[serde(default)]
+        pub structs: Structs,
+    }
 }
 
 macro_rules! viewed {

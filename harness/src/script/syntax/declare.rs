@@ -162,6 +162,8 @@ mapping! {
         pub alignment: u32,
         /// Makes it an image of this kind.
         pub image: Option<ImageKind>,
+        /// The `[row, slice]` pitch, in pixels, of the host memory that an image copies or uses.
+        pub pitch: Sizes,
         /// An image's channel order, such as `BGRA`.
         pub channel_order: Option<Word>,
         /// An image's channel type, such as `UNORM_INT8`.

@@ -1,12 +1,15 @@
 //! Checks what a block declares.
 
 use super::{ensure, identifier, Checked, Data, Reach, Symbol, Validator};
+use crate::cl::names::{CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR};
 use crate::cl::version_number;
 use crate::record::DeviceInfo;
 use crate::script::names::{error_codes, Kind};
 use crate::script::needs::{device_value, evaluate};
 use crate::script::storage::Storage;
-use crate::script::syntax::{Block, Buffer, Formula, MemoryKind, Program, Requires, Step, Word};
+use crate::script::syntax::{
+    Block, Buffer, Formula, ImageKind, MemoryKind, Program, Requires, Step, Word,
+};
 use crate::yaml::{unknown, Error};
 
 pub fn requires(requires: &Requires) -> Checked {
@@ -196,6 +199,12 @@ impl<'s> Validator<'s> {
                 "`split` needs a buffer with a `shape`",
             )?;
         }
+        let from_host = buffer.flag_bits() & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
+        let pitched = from_host && buffer.image.is_some_and(|kind| kind != ImageKind::Lines);
+        ensure(
+            buffer.pitch.len() <= if pitched { dimensions - 1 } else { 0 },
+            "`pitch` is for the rows and slices of a 2D or 3D image with a host pointer",
+        )?;
         if let Some(kind) = buffer.image {
             let wanted = kind.dimensions();
             ensure(buffer.memory.is_none(), "an image has no `memory`")?;
@@ -210,7 +219,7 @@ impl<'s> Validator<'s> {
         error_codes(&buffer.error)?;
 
         let own = buffer.dimensions().chain(&buffer.fill).chain(buffer.fields.values());
-        let mut formulas: Vec<_> = own.chain(&buffer.offset).collect();
+        let mut formulas: Vec<_> = own.chain(&buffer.offset).chain(&*buffer.pitch).collect();
         if let Some(parent) = buffer.parent.as_ref().and_then(|it| self.symbol(Kind::Value, it)) {
             formulas.extend(&parent.formulas);
         }

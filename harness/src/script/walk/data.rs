@@ -4,7 +4,7 @@ use super::evaluate::poison;
 use super::frame::{Entry, Frame};
 use super::{fault, lock, Proof, Walked, Walker};
 use crate::cl::names::*;
-use crate::cl::ImageLayout;
+use crate::cl::{ImageLayout, Place};
 use crate::host::Array;
 use crate::script::layout::{Field, Layout};
 use crate::script::names::{error_codes, Kind};
@@ -83,6 +83,17 @@ impl Data {
     }
 }
 
+/// An image's pixels at the pitches of its host memory, with poison between them.
+fn spaced_out((image, pixels): (ImageLayout, &[u8])) -> Vec<u8> {
+    let mut spaced = poison("gaps", image.host_size());
+    let region @ [width, rows, _] = image.in_bytes(image.region);
+    for (index, row) in pixels.chunks(width.max(1)).enumerate() {
+        let start = image.host.row_start(region, index % rows, index / rows);
+        spaced[start..start + width].copy_from_slice(row);
+    }
+    spaced
+}
+
 impl<'s> Walker<'s> {
     pub(super) fn data(&self, frame: &Frame<'_, 's>, name: &str) -> Walked<Arc<Data>> {
         match frame.find(Kind::Value, name) {
@@ -133,10 +144,20 @@ impl<'s> Walker<'s> {
                 Some(self.encode(frame, (&layout, &shape), (&buffer.fill, &buffer.fields), name)?)
             }
         };
+        let [row_pitch, slice_pitch, _] =
+            self.triple(frame, &buffer.pitch, [0; 3])?.map(|it| it.saturating_mul(layout.size));
+        let host = Place { origin: [0; 3], row_pitch, slice_pitch };
+        let image =
+            buffer.image_layout(&layout, &shape)?.map(|image| ImageLayout { host, ..image });
+        if image.is_some_and(|image| image.host_size() > MAX_BUFFER_BYTES) {
+            return Err(fault(format!(
+                "the `pitch` of `{name}` takes it over {MAX_BUFFER_BYTES} bytes"
+            )));
+        }
         let storage = buffer.storage();
         Ok(Data {
             name: name.into(),
-            image: buffer.image_layout(&layout, &shape)?,
+            image,
             parts: (0..parts).map(|_| self.new_id(name)).collect(),
             lends: !storage.is_object()
                 || buffer.flag_bits() & CL_MEM_USE_HOST_PTR != 0
@@ -176,7 +197,8 @@ impl<'s> Walker<'s> {
             let own =
                 data.initial.as_ref().and_then(|all| all.get(index * size..(index + 1) * size));
             let bytes = placeholder.as_deref().or(own);
-            let initial = bytes.filter(|_| at_creation);
+            let spaced = data.image.zip(own).filter(|_| !buffer.pitch.is_empty()).map(spaced_out);
+            let initial = spaced.as_deref().or(bytes).filter(|_| at_creation);
             let allocation = match (&data.parent, data.storage, data.image) {
                 (Some((parent, range)), ..) if parent.storage.is_object() => {
                     Allocation::SubBuffer { flags, parent: parent.id()?, range: range.clone() }
