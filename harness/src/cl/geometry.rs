@@ -10,10 +10,6 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn at(offset: usize) -> Place {
-        Place { origin: [offset, 0, 0], ..Place::default() }
-    }
-
     fn pitches(&self, [width, rows, _]: [usize; 3]) -> (usize, usize) {
         let row = if self.row_pitch == 0 { width } else { self.row_pitch };
         (row, if self.slice_pitch == 0 { row.saturating_mul(rows) } else { self.slice_pitch })
@@ -68,10 +64,11 @@ mod tests {
 
     #[test]
     fn a_region_ends_after_its_last_row() {
-        assert_eq!(Place::at(3).end([4, 1, 1]), 7);
+        let at = |offset| Place { origin: [offset, 0, 0], ..Place::default() };
+        assert_eq!(at(3).end([4, 1, 1]), 7);
         assert_eq!(Place::default().end([4, 3, 2]), 24);
         let place = Place { origin: [1, 2, 3], row_pitch: 10, slice_pitch: 100 };
         assert_eq!(place.end([4, 3, 2]), 1 + 40 + 400 + 4);
-        assert_eq!(Place::at(usize::MAX).end([4, 3, 2]), usize::MAX);
+        assert_eq!(at(usize::MAX).end([4, 3, 2]), usize::MAX);
     }
 }
