@@ -8,5 +8,5 @@ rules:
     stage: check
     log: wrong values in (own|keys)\b
     reason: >-
-      llvmpipe leaves a loop after 65535 rounds and reports no error, so a scan in one work-item
-      stops at that element.
+      llvmpipe ends a kernel's loops after 65535 rounds in all (Mesa's LP_MAX_TGSI_LOOP_ITERATIONS)
+      and reports no error, so a scan in one work-item stops at that element.

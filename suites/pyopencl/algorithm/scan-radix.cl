@@ -16,13 +16,12 @@ item combine(item a, item b) {
 }
 
 // After all keys with a smaller digit, and the earlier ones with the same.
+// A switch here would become one on a 2-bit integer, which Oclgrind 21.10 gets wrong.
 int place(int digit, item before, item total) {
-    switch (digit) {
-    case 0: return before.zeros;
-    case 1: return total.zeros + before.ones;
-    case 2: return total.zeros + total.ones + before.twos;
-    default: return total.zeros + total.ones + total.twos + before.threes;
-    }
+    item own = tally(digit);
+    int smaller = (digit > 0) * total.zeros + (digit > 1) * total.ones + (digit > 2) * total.twos;
+    return smaller + own.zeros * before.zeros + own.ones * before.ones + own.twos * before.twos +
+           own.threes * before.threes;
 }
 
 #define DIGIT(i) (keys[i] >> shift & 3)

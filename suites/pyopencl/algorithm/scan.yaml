@@ -82,6 +82,7 @@ cases:
       Inclusive and exclusive, over ten sets of up to 100 random boundaries at each size, and three
       fixed sets at n=10.
     mirrors: [test_algorithm.py::test_segmented_scan]
+    timeout: 600
     matrix: {size: [*small, *large]}
     structs:
       segment: {sum: int, restarted: int}

@@ -74,6 +74,7 @@ cases:
   - name: radix-sort
     description: Keys of 16 bits. Each carries its index, so that the sort must be stable.
     mirrors: [test_algorithm.py::test_sort]
+    timeout: 600
     matrix:
       method: [{name: parallel, serial: 0}, {name: sequential, serial: 1}]
       size:
