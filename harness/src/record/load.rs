@@ -90,6 +90,31 @@ mod tests {
     use super::super::{samples, OutcomeKind};
     use super::*;
 
+    /// Whether `now` has all that `stored` has; it may have gained fields.
+    fn keeps(now: &Value, stored: &Value) -> bool {
+        match (now, stored) {
+            (Value::Object(_), Value::Object(fields)) => fields
+                .iter()
+                .all(|(name, value)| now.get(name).is_some_and(|now| keeps(now, value))),
+            (Value::Array(now), Value::Array(stored)) => {
+                now.len() == stored.len() && now.iter().zip(stored).all(|(a, b)| keeps(a, b))
+            }
+            _ => now == stored,
+        }
+    }
+
+    #[test]
+    fn the_record_of_each_release_opens_whole() {
+        let releases = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/results"));
+        let releases: Vec<_> = releases.unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert!(!releases.is_empty());
+        for release in releases {
+            let stored = serde_json::from_slice(&fs::read(release.join(RESULTS_FILE)).unwrap());
+            let now = serde_json::to_value(Record::load(&release).unwrap()).unwrap();
+            assert!(keeps(&now, &stored.unwrap()), "{} lost something", release.display());
+        }
+    }
+
     #[test]
     fn each_kind_of_bad_file_has_its_error() {
         let record = samples::record(&[("s::a", OutcomeKind::Fail)]);

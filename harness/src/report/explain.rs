@@ -9,6 +9,8 @@ use crate::record::{
 
 pub const EVIDENCE: &str = "driver said";
 pub const RERUN: &str = "rerun";
+/// Those of `Run::rerun_options` that `doctor` takes too. Each has one value.
+const DOCTOR_OPTIONS: [&str; 3] = ["--drivers", "--rules", "--timeout"];
 const MAX_ROW_BYTES: usize = 3000;
 
 #[derive(Debug, Default, serde::Serialize)]
@@ -59,7 +61,8 @@ impl Rows {
 
     fn add_mismatch(&mut self, mismatch: &Mismatch) {
         let Mismatch { subject, tolerance, differing, total, first, worst } = mismatch;
-        let summary = format!("{subject}: {differing} of {total} elements differ ({tolerance})");
+        let summary =
+            format!("{subject}: {differing} of {total} elements differ (tolerance: {tolerance})");
         self.add("mismatch", summary);
         self.add("first", difference(first));
         self.add("worst", difference(worst));
@@ -84,10 +87,8 @@ impl Rows {
         rows.add_diagnosis(&finding.cause);
         let origin = example.origin.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
         rows.add("case", format!("{} on {}{origin}", example.case, columns.name(example)));
-        match &failure.mismatch {
-            Some(mismatch) => rows.add_mismatch(mismatch),
-            None => rows.add("message", some_of(failure.message.lines(), 12).join("\n")),
-        }
+        rows.add("message", some_of(failure.message.lines(), 12).join("\n"));
+        failure.mismatch.iter().for_each(|mismatch| rows.add_mismatch(mismatch));
         if evidence.is_none() && failure.mismatch.is_none() {
             rows.add("log", some_of(failure.log.lines(), 12).join("\n"));
         }
@@ -168,7 +169,12 @@ pub fn reason(result: &CaseResult) -> String {
         (Some(applied), _) => rule(applied),
         (None, Verdict::Flaky) => format!("an attempt ended in {}: {said}", outcome.kind),
         (None, Verdict::Blocked) if said.is_empty() => "the device failed a health check".into(),
-        (None, _) => said.into(),
+        (None, _) => match outcome.mismatch.as_deref() {
+            Some(Mismatch { differing, total, first, .. }) => {
+                format!("{said}: {differing} of {total}, first at {}", difference(first))
+            }
+            None => said.into(),
+        },
     }
 }
 
@@ -177,6 +183,9 @@ pub fn rerun_command(run: &Run, result: &CaseResult) -> String {
     let mut words = vec!["clvet"];
     if result.is_health_check() {
         words.push("doctor");
+        let pairs = run.rerun_options.windows(2);
+        let shared = pairs.filter(|pair| DOCTOR_OPTIONS.contains(&pair[0].as_str()));
+        words.extend(shared.flatten().map(String::as_str));
     } else {
         words.push("run");
         words.extend(run.rerun_options.iter().map(String::as_str));

@@ -16,11 +16,13 @@ const MOST_GROUPS: usize = 15;
 
 pub fn lines(record: &Record, out: &Path) -> Vec<Line> {
     let mut page = Page { record, columns: Columns::of(record), lines: Vec::new() };
+    page.notes();
     page.by_reason("Skipped", Tone::Heading, |result| result.verdict == Verdict::Skip);
     page.by_reason("Expected failures", Tone::Heading, |result| result.verdict == Verdict::Xfail);
     page.by_reason("Flaky, as a rule allows", Tone::Warning, |result| {
         result.verdict == Verdict::Flaky && !result.unexpected
     });
+    page.batches();
     page.warnings();
     page.unused_rules();
     page.xpasses();
@@ -59,6 +61,13 @@ pub fn untested(record: &Record) -> Vec<String> {
         reasons.push(if record.merged { format!("{}: {why}", run.name()) } else { why.into() });
     }
     reasons
+}
+
+fn each_once<'r>(
+    texts: &'r [String],
+    result: &'r CaseResult,
+) -> impl Iterator<Item = (String, &'r CaseResult)> {
+    IndexSet::<&String>::from_iter(texts).into_iter().map(move |text| (text.clone(), result))
 }
 
 struct Page<'r> {
@@ -108,14 +117,31 @@ impl Page<'_> {
         self.section(heading, tone, items);
     }
 
+    fn notes(&mut self) {
+        let of_runs: IndexSet<&String> =
+            self.record.runs.iter().flat_map(|run| &run.notes).collect();
+        // A red result's notes may quote the decisive line, which its cause is to tell once.
+        let results = self.record.results.iter().filter(|result| !result.unexpected);
+        let of_cases = self.grouped(results.flat_map(|result| each_once(&result.notes, result)));
+        self.section("Notes", Tone::Heading, [some_of(of_runs, 50), of_cases].concat());
+    }
+
+    fn batches(&mut self) {
+        let differing = self.record.results.iter().filter_map(|result| {
+            let alone = result.outcome.kind;
+            let batched = result.earlier_attempts.iter().find(|attempt| attempt.batched)?;
+            let text = format!("{} in a batch, {alone} alone", batched.outcome.kind);
+            let line = format!("{} on {}: {text}", result.case, self.columns.name(result));
+            (batched.outcome.kind != alone).then_some(line)
+        });
+        let items = some_of(differing, 100);
+        self.section("Differed in a batch, and judged alone", Tone::Warning, items);
+    }
+
     fn warnings(&mut self) {
         let results = &self.record.results;
         let total: usize = results.iter().map(|result| result.warnings.len()).sum();
-        let distinct = results.iter().flat_map(|result| {
-            let warnings: IndexSet<&String> = result.warnings.iter().collect();
-            warnings.into_iter().map(move |warning| (warning.clone(), result))
-        });
-        let items = self.grouped(distinct);
+        let items = self.grouped(results.iter().flat_map(|r| each_once(&r.warnings, r)));
         self.section(&count(total, "compiler warning"), Tone::Warning, items);
     }
 

@@ -1,7 +1,8 @@
 use super::*;
 use crate::record::samples::record;
 use crate::record::{
-    Cause, Difference, Mismatch, Origin, OutcomeKind::*, Package, Suspect, Verdict,
+    Attempt, Cause, Difference, Mismatch, Origin, Outcome, OutcomeKind::*, Package, Suspect,
+    Verdict,
 };
 use proptest::prelude::*;
 use std::path::Path;
@@ -55,6 +56,25 @@ fn a_mismatch_shows_its_elements_and_how_to_rerun() {
         "index 7: got 1.5, expected 1, off by 4 ULP",
         "clvet run --suite 'my suite.yaml' --icd pocl 's::a[n=1]'",
         "\n1 passed, 1 failed, 0 skipped\n",
+    ] {
+        assert!(summary.contains(part), "{part}: {summary}");
+    }
+}
+
+#[test]
+fn a_green_summary_still_tells_notes_warnings_and_batches() {
+    let mut record = record(&[("s::a", Pass), ("s::b", Pass)]);
+    record.runs[0].notes.push("clvet set X=1".into());
+    for result in &mut record.results {
+        (result.warnings, result.notes) = (vec!["unused".into(); 2], vec!["no fp64".into()]);
+    }
+    let outcome = Outcome::new(Crash, None, "");
+    record.results[1].earlier_attempts.push(Attempt { outcome, seconds: 0.0, batched: true });
+    let summary = summary_of(&record);
+    for part in [
+        "Notes\n  clvet set X=1\n  2 cases on pocl/0: no fp64\n",
+        "4 compiler warnings\n  2 cases on pocl/0: unused\n",
+        "s::b on pocl/0: crash in a batch, pass alone",
     ] {
         assert!(summary.contains(part), "{part}: {summary}");
     }

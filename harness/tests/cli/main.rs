@@ -5,6 +5,7 @@ mod files;
 mod isolation;
 mod output_directory;
 mod programs;
+mod reports;
 mod running;
 mod scheduling;
 mod selection;

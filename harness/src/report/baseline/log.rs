@@ -16,11 +16,6 @@ impl Patterns {
     pub fn common_to(&mut self, failures: &[&Outcome], evidence: Option<&str>) -> Option<String> {
         let last = failures.last()?;
         let message = first_line(&last.message);
-        // After its count, the message of a mismatch holds values, which vary with the seed.
-        let message = match message.find("differ").filter(|_| last.mismatch.is_some()) {
-            Some(at) => &message[..at + "differ".len()],
-            None => message,
-        };
         let lines = evidence.filter(|_| last.mismatch.is_none()).into_iter().chain([message]);
         lines.flat_map(|line| [" ", r"\s+"].map(|gap| pattern(line, gap))).flatten().find(
             |pattern| {

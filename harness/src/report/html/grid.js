@@ -22,7 +22,8 @@ function badge(result, tag) {
 
 function sourcePane(source, buildLog) {
   const positions = buildLog.matchAll(/(?:\.cl|>|input):(\d+):\d+/g);
-  const named = new Set(Array.from(positions, (match) => Number(match[1])));
+  // Where several programs share the file, the compiler's line numbers are not the file's.
+  const named = new Set(source.startsWith("// program ") ? [] : Array.from(positions, (match) => Number(match[1])));
   const pane = element("pre", { className: "source" });
   source.replace(/\n$/, "").split("\n").forEach((line, at) => {
     pane.append(element("span", { className: named.has(at + 1) ? "named" : "" }, `${line}\n`));
@@ -39,7 +40,7 @@ function panes(result) {
     (isSource ? source : logs).append(element("h3", {}, name), pane);
   }
   if (files.has("source.cl") && !files.has("build.log")) {
-    logs.prepend(element("h3", {}, "build.log"), element("p", {}, "The compiler said nothing."));
+    logs.prepend(element("h3", {}, "build.log"), element("p", {}, "There is no build log."));
   }
   return element("div", { className: "panes" }, ...[logs, source].filter((pane) => pane.firstChild));
 }
@@ -66,6 +67,14 @@ function showDetail(result) {
   history.replaceState(null, "", `#result-${result.index}`);
 }
 
+// A check of an ICD shows under that ICD's devices, and one of the loader under all of its machine's.
+// Only where there are none does it get a column of its own.
+const columnsOf = data.devices.map((name, own) => {
+  const prefix = /(^|:)(loader|all)$/.test(name) ? name.replace(/[a-z]+$/, "") : `${name}/`;
+  const below = [...data.devices.keys()].filter((at) => data.devices[at].startsWith(prefix) && /\/\d/.test(data.devices[at]));
+  return below.length ? below : [own];
+});
+
 // One row for each case, the red ones first. A cell that shards repeat shows its worst result.
 function buildRows() {
   const rows = new Map();
@@ -74,7 +83,9 @@ function buildRows() {
       rows.set(result.id, { id: result.id, suite: result.id.split("::")[0], cells: [] });
     }
     const { cells } = rows.get(result.id);
-    if (!cells[result.device]?.unexpected) cells[result.device] = result;
+    for (const column of columnsOf[result.device]) {
+      if (!cells[column]?.unexpected) cells[column] = result;
+    }
   }
   const rank = (row) => (row.cells.some((cell) => cell.unexpected) ? 0 : row.suite === "health" ? 2 : 1);
   return Array.from(rows.values(), (row) => ({ ...row, rank: rank(row) })).sort((a, b) => a.rank - b.rank);
@@ -93,13 +104,13 @@ function applyFilters() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
   const [suite, device] = [byId("suite").value, byId("device").value];
   const onDevice = (index) => device === "" || index === Number(device);
-  const matches = (cell) => onDevice(cell.device)
+  const matches = (cell, column) => onDevice(column)
     && (chosen.problem === null || cell.problem === chosen.problem)
     && (chosen.verdicts.size === 0 || chosen.verdicts.has(cell.verdict))
     && words.every((word) => haystack(cell).includes(word));
   view.rows = allRows.filter((row) => (suite === "" || row.suite === suite) && row.cells.some(matches));
-  const used = new Set(view.rows.flatMap((row) => row.cells.map((cell) => cell.device)));
-  // Devices come before the loader and the ICDs, which have health checks alone.
+  const used = new Set(view.rows.flatMap((row) => row.cells.map((_, column) => column)));
+  // Devices come before the ICDs that have none.
   const isDevice = (index) => data.devices[index].includes("/");
   view.devices = [...used].filter(onDevice).sort((a, b) => isDevice(b) - isDevice(a) || a - b);
   view.drawn = 0;
@@ -124,7 +135,7 @@ function drawMore() {
 
 function setUpFilters() {
   new Set(allRows.map((row) => row.suite)).forEach((suite) => byId("suite").add(new Option(suite, suite)));
-  data.devices.forEach((name, index) => byId("device").add(new Option(name, index)));
+  new Set(columnsOf.flat()).forEach((column) => byId("device").add(new Option(data.devices[column], column)));
   for (const verdict of new Set(results.map((result) => result.verdict))) {
     const button = element("button", { ariaPressed: "false", value: verdict }, verdict);
     button.onclick = () => {
