@@ -12,8 +12,8 @@ use std::path::Path;
 
 const LOG_LINES: usize = 40;
 const MAX_SOURCE_BYTES: u64 = 4096;
-/// How the key of a cause starts where the suite is at fault, and not the stack.
-const SUITE_FAULT: &str = "suite|";
+/// How the key of a cause starts where no package of the stack is at fault, and what is.
+const NOT_THE_STACKS: [(&str, &str); 2] = [("suite|", "the suite"), ("clvet|", "clvet itself")];
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Markup {
@@ -52,10 +52,11 @@ pub fn bugreport(
             text += &format!("{gap}-------- cause {number} of {total} --------\n\n");
         }
         let draft = Draft { record, directory, finding, columns: &columns, scrubber: &scrubber };
-        text += &match markup {
-            _ if finding.cause.key.starts_with(SUITE_FAULT) => draft.refusal(),
-            Markup::Debian => draft.debian(),
-            Markup::Markdown => draft.markdown(),
+        let culprit = NOT_THE_STACKS.iter().find(|(start, _)| finding.cause.key.starts_with(start));
+        text += &match (culprit, markup) {
+            (Some((_, culprit)), _) => draft.refusal(culprit),
+            (None, Markup::Debian) => draft.debian(),
+            (None, Markup::Markdown) => draft.markdown(),
         };
     }
     Ok(text.lines().map(|line| inert_line(&line.replace('\t', "    ")) + "\n").collect())
@@ -70,9 +71,9 @@ struct Draft<'r> {
 }
 
 impl Draft<'_> {
-    fn refusal(&self) -> String {
+    fn refusal(&self, culprit: &str) -> String {
         let (title, case) = (self.title(), &self.finding.example().case);
-        format!("No draft: the fault is in the suite's {case}, not in a package: {title}\n")
+        format!("No draft for {case}: the fault is in {culprit}, not in the stack: {title}\n")
     }
 
     fn debian(&self) -> String {

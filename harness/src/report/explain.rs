@@ -87,7 +87,11 @@ impl Rows {
         rows.add_diagnosis(&finding.cause);
         let origin = example.origin.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
         rows.add("case", format!("{} on {}{origin}", example.case, columns.name(example)));
-        rows.add("message", some_of(failure.message.lines(), 12).join("\n"));
+        let Cause { title, facts, .. } = &*finding.cause;
+        let is_fact =
+            |line: &str| line.split_once(": ").is_some_and(|(name, _)| facts.contains_key(name));
+        let message = failure.message.lines().filter(|line| line != title && !is_fact(line));
+        rows.add("message", some_of(message, 12).join("\n"));
         failure.mismatch.iter().for_each(|mismatch| rows.add_mismatch(mismatch));
         if evidence.is_none() && failure.mismatch.is_none() {
             rows.add("log", some_of(failure.log.lines(), 12).join("\n"));
