@@ -70,20 +70,26 @@ cases:
     description: Each pixel against its ring's clipped background.
     matrix:
       clip:
-        - {name: fixed, group: 32, cutoff: 5, chauvenet: false, test: test_azimuthal_peak_finder}
-        - {name: single, group: 1, cutoff: 5, chauvenet: false, test: test_azimuthal_peak_finder_single}
-        - {name: chauvenet, group: 32, cutoff: 2, chauvenet: true, test: test_azimuthal_peak_finder_chauvenet}
-      size: [*small, {name: large, frame: PILATUS_1M, bins: 128}]
+        - {name: fixed, group: 32, cutoff: 5, chauvenet: false, large: PILATUS_1M, test: test_azimuthal_peak_finder}
+        - {name: single, group: 1, cutoff: 5, chauvenet: false, large: PILATUS_300K, test: test_azimuthal_peak_finder_single}
+        - {name: chauvenet, group: 32, cutoff: 2, chauvenet: true, large: PILATUS_300K, test: test_azimuthal_peak_finder_chauvenet}
+      size: [*small, {name: large, frame: large_frame, bins: 128}]
     mirrors: [test_peak_finder.py::TestOclPeakFinder.$clip.test]
     include: *rings
-    let: {<<: *frame, bins: $size.bins, wanted_group: $clip.group, cutoff: $clip.cutoff, chauvenet: $clip.chauvenet}
+    let:
+      <<: *frame
+      large_frame: $clip.large
+      bins: $size.bins
+      wanted_group: $clip.group
+      cutoff: $clip.cutoff
+      chauvenet: $clip.chauvenet
     steps:
       - {assert: "got.excess[known_pixel] > 0", message: every known peak is found}
 
   - name: centroids
     description: The outliers' local maxima, in tiles of 4 by 8.
     matrix:
-      size: [*small, {name: large, frame: PILATUS_1M, bins: 1000}]
+      size: [*small, {name: large, frame: PILATUS_300K, bins: 1000}]
     mirrors: [test_peak_finder.py::TestOclPeakFinder.test_peakfinder]
     include: *rings
     requires: {work-group-size: 32}

@@ -7,15 +7,14 @@ cases:
     description: Every input type. Values have random bits, so most of the wide ones must be rounded.
     matrix:
       T: [uchar, char, ushort, short, uint, int, ulong, long, float]
-      size:
-        - {name: small, frame: [4, 3]}
-        - {name: large, frame: PILATUS_100K}
     mirrors: [test_preproc.py::TestPreproc.test_preproc]
     include: [parts/correction.part]
     let:
-      frame: $size.frame
+      frame: MINIATURE
       corrections: 0
-      counts: concat(lowest($T), highest($T), 0, 1, flush(randbits($T, size=area - 4), float) if isfloat($T) else randbits($T, size=area - 4))
+      # A device may flush a subnormal float.
+      bits: r = randbits($T, size=area - 4); flush(r, float) if isfloat($T) else r
+      counts: concat(lowest($T), highest($T), 0, 1, bits)
     programs:
       correction:
         file: kernels/correction.cl

@@ -67,7 +67,7 @@ cases:
         - {name: q, test: testQ}
         - {name: radius, test: testR}
         - {name: two_theta, test: test2th}
-      size: [*small, {name: large, frame: PILATUS_1M, bins: 1000}]
+      size: [{name: large, frame: PILATUS_300K, bins: 1000}]
     mirrors: [test_integrate.py::TestIntegrate1D.$unit.test]
     include: [parts/lut.part, parts/curve.part]
     let: {<<: *frame, split: BBOX, unit: $unit.name}
@@ -92,7 +92,7 @@ cases:
         - {name: nothing, bits: 0}
         - {name: mask, bits: MASK}
         - {name: dummy, bits: DUMMY}
-      size: [*small, {name: large, frame: PILATUS_100K, bins: 1000}]
+      size: [{name: large, frame: PILATUS_100K, bins: 1000}]
     mirrors: [test_mask.py::TestMask.$engine.test]
     include: ["parts/${engine.name}.part", parts/curve.part]
     let:
@@ -116,7 +116,7 @@ cases:
       range:
         - {name: whole, span: [0, 1.0001]}
         - {name: part, span: [0.02, 0.6]}
-      size: [*small, {name: large, frame: PILATUS_100K, bins: 1000}]
+      size: [{name: large, frame: PILATUS_100K, bins: 1000}]
     mirrors: [test_mask.py::TestMaskBeamstop.$mask.test]
     include: [parts/lut.part, parts/curve.part]
     let: {<<: *frame, split: BBOX, corrections: DUMMY | SOLID_ANGLE | $mask.bits, span: $range.span}

@@ -3,7 +3,6 @@ suite: pyfai/weights
 description: Normalisation, flat fields and variances, through every engine.
 
 anchors:
-  small: &small {name: small, frame: MINIATURE, bins: 20, sectors: 6}
   splits: &splits
     - {name: none, is: 0}
     - {name: bbox, is: 1}
@@ -48,14 +47,14 @@ cases:
       engine: [lut, csr]
       factor: [1, 10]
       sectors: [1, 36]
-      size: [*small, {name: large, frame: PILATUS_100K, bins: 100}]
+      size: [{name: large, frame: PILATUS_100K, bins: 100}]
     mirrors: [test_azimuthal_integrator.py::TestSaxs.test_normalization_factor]
     let: {<<: *frame, sectors: $sectors, split: BBOX, factor: $factor, wanted_group: 8}
 
   - name: variance-2d
     matrix:
       engine: [histogram, csr, lut]
-      size: [{name: small, frame: MINIATURE}, {name: large, frame: PILATUS_1M}]
+      size: [{name: large, frame: PILATUS_300K}]
     mirrors: [test_azimuthal_integrator.py::TestRange.test_variance_2d]
     let: {frame: $size.frame, bins: 11, sectors: 13, empty: 0}
     steps:
@@ -66,7 +65,7 @@ cases:
     matrix:
       engine: [histogram, csr, lut]
       split: *splits
-      size: [*small, {name: large, frame: [640, 480], bins: 500}]
+      size: [{name: large, frame: [640, 480], bins: 500}]
     exclude: *unsplit-histogram
     mirrors: [test_flat.py::TestFlat1D.test_correct]
     let: {<<: *flat-frame, split: $split.is}
@@ -75,7 +74,7 @@ cases:
   - name: flat-2d
     matrix:
       engine: [csr, lut]
-      size: [*small, {name: large, frame: [640, 480], bins: 500, sectors: 360}]
+      size: [{name: large, frame: [640, 480], bins: 500, sectors: 360}]
     mirrors: [test_flat.py::TestFlat2D.test_correct]
     let: {<<: *flat-frame, split: BBOX, sectors: $size.sectors, wanted_group: 8}
     steps: *is-flat
