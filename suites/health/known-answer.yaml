@@ -3,7 +3,9 @@ program:
   source: |
     kernel void clvet_health(global int *z, global const int *x) {
         size_t i = get_global_id(0);
-        z[i] = 3 * abs(x[i]) + (int)i;
+        // No device has an instruction for cbrt, so it comes from the driver's library.
+        int root = rint(cbrt((float)(x[i] * x[i] * x[i])));
+        z[i] = 3 * abs(root) + (int)i;
     }
 buffers:
   x: {type: int, len: 64, fill: "arange(64) - 32"}

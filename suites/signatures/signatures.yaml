@@ -29,8 +29,7 @@ signatures:
   - log: "mkstemp\\(\\) failed|Could not (write program source|create top directory)"
     likely: The driver cannot write to its cache.
     try: Point TMPDIR at a writable directory.
-  - log: "failed to find sysfs cpu topology"
-    stage: [load, enumerate, context]
+  - log: "failed to find sysfs cpu topology(?s:.*)Not enough memory"
     likely: /sys is not mounted, so the driver cannot see the CPU and its memory.
     try: Mount /sys and /proc in the chroot or container.
   - signal: SIGILL
@@ -65,18 +64,18 @@ signatures:
       - Use a driver built with a newer LLVM, or run on an older CPU, as under `qemu-x86_64 -cpu Nehalem`.
   - log: "referenced by AST file|since the precompiled header|PCH file (was )?built"
     likely: The driver's precompiled header needs a header that is missing or has changed.
-    try: The ICD's package must depend on the exact headers that it was built with.
+    try: Check that the ICD's package depends on the exact headers that it was built with.
   - log: "'(?<header>[^']*(opencl-c|clc/|pocl)[^']*)' file not found"
     likely: The compiler's own header ${header} is missing.
-    try: The ICD's package must depend on the package of its compiler's headers.
+    try: Check that the ICD's package depends on the package of its compiler's headers.
   - log: "Libclc failed to load"
     likely: libclc's SPIR-V library is missing.
-    try: The ICD's package must depend on libclc.
+    try: Check that the ICD's package depends on libclc.
   - log: "Kernel library file .* doesn't exist|getKernelLibrary.*Assertion"
     likely: PoCL's library of built-in functions for this CPU is missing or damaged.
   - log: "cannot find (-l\\S+|crt\\w+\\.o): No such file"
     likely: The driver links each kernel at its first launch, and a library for that is missing.
-    try: The ICD's package must depend on the development files of libgcc and libc.
+    try: Check that the ICD's package depends on the development files of libgcc and libc.
   - log: "linker command failed|Final linking of kernel"
     likely: The driver links each kernel at its first launch, and the linker is missing or fails.
     try: Check that `ld --version` runs. A warm kernel cache hides this fault from other programs.
@@ -88,6 +87,37 @@ signatures:
   - log: "LLVM ERROR|UNREACHABLE executed|Cannot select"
     stage: [build, launch]
     likely: A fault inside the driver's compiler.
-    try: "`clvet repro` writes a C program for the driver's developers."
   - stage: teardown
-    likely: The results were right, but the driver fails as it releases objects or as the process exits.
+    likely: The work was done, but the driver fails as it releases objects or as the process exits.
+
+  # What the health checks themselves say
+  - log: "work alone, but not in one process"
+    likely: >-
+      The ICDs clash in the process that loads them all, as every OpenCL program does. The usual
+      reason is that they use different builds of LLVM, whose symbols and global state then mix.
+    try:
+      - Build both against the same shared LLVM, or give each LLVM its own symbol versions.
+      - Meanwhile, show a program one of them alone with OCL_ICD_VENDORS.
+  - log: "^the loader lacks entry points"
+    likely: An old libOpenCL.so.1 is found first. Programs built for OpenCL 1.2 fail on it with `undefined symbol`.
+    try: Remove it from LD_LIBRARY_PATH or ld.so.conf, so that the distribution's loader is used.
+  - log: "^no OpenCL loader"
+    likely: An ICD is registered, but no loader is installed.
+    try: Install one; on Debian, ocl-icd-libopencl1.
+  - log: "\\.icd (is empty|holds more than|is a link to|cannot be read)| is no ICD: "
+    likely: The registration is unusable, and loaders pass over it in silence.
+    try: An .icd file is readable by all, and holds the name of the driver's library and at most one LF.
+  - log: "^OCL_ICD_VENDORS names"
+    likely: The variable hides every installed ICD from the loader.
+    try: Unset OCL_ICD_VENDORS, or point it at a directory of .icd files.
+  - log: "^this user may not open"
+    likely: The GPU is there, but its device node is closed to this user.
+    try: Add the user to the node's group, which is often `render` or `video`.
+  - log: "^--icd asks for"
+    likely: The driver seems sound, but has nothing to run on here.
+    try: Leave out --icd to have it skipped; OCL_ICD_VENDORS can still choose the ICDs.
+  - log: "shows no device(?s:.*)^variables: .*\\b(?<setting>POCL_DEVICES=\\S*)"
+    likely: ${setting} names no device that this PoCL has.
+  - log: "^limits: .*(?<limit>ulimit -[vds] \\d+)"
+    likely: "`${limit}` may leave the driver too little memory."
+    try: Lift that limit and run again.

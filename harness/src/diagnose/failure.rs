@@ -19,6 +19,10 @@ pub enum SuiteFault {
     SameResultFromAll,
     /// Oclgrind saw the kernel race, or stray from its memory.
     Undefined,
+    /// A step could not be evaluated.
+    BadStep,
+    /// Not the case's after all, but clvet's.
+    Harness,
 }
 
 /// The ICD of a result, or `loader` or `all`.
@@ -54,15 +58,20 @@ impl<'a> Failure<'a> {
 
     /// `others` are the results of the same case on other ICDs.
     pub fn suite_fault(&self, others: &[&CaseResult]) -> Option<SuiteFault> {
+        if self.headline().starts_with("clvet's own fault") {
+            return Some(SuiteFault::Harness);
+        }
         if self.result.is_health_check() {
             return None;
+        }
+        if self.headline().starts_with("the suite is at fault") {
+            return Some(SuiteFault::BadStep);
         }
         let evidence = self.evidence.as_deref().unwrap_or_default();
         let all = |same: &dyn Fn(&CaseResult) -> bool| {
             !others.is_empty() && others.iter().all(|other| same(other))
         };
-        let undefined = pattern!(r"data race at|^Invalid (read|write) of size|divergence detected");
-        if undefined.is_match(evidence) {
+        if self.outcome.kind == OutcomeKind::Fail && self.outcome.log.contains("\n\tKernel: ") {
             return Some(SuiteFault::Undefined);
         }
         if self.is_rejected_source() {
@@ -89,7 +98,8 @@ impl<'a> Failure<'a> {
         let headline = lines::normalise(self.headline());
         let detail = match (fault, kind) {
             (Some(SuiteFault::LeakedDouble), _) => "double without fp64".into(),
-            (Some(_), _) => self.family().into(),
+            (Some(SuiteFault::Harness), _) => headline,
+(Some(_), _) => self.family().into(),
             _ if self.outcome.mismatch.is_some() => self.family().into(),
             // A message about a check, or a bare exit status, says nothing of a shared cause.
             _ if matches!(stage, Some(Stage::Check | Stage::Command))
@@ -104,7 +114,11 @@ impl<'a> Failure<'a> {
             _ if self.evidence.is_none() && signal.is_none() => headline,
             _ => evidence,
         };
-        let owner = if fault.is_some() { "suite" } else { icd_of(self.result) };
+        let owner = match fault {
+            Some(SuiteFault::Harness) => "clvet",
+            Some(_) => "suite",
+            None => icd_of(self.result),
+        };
         let how = signal.as_deref().unwrap_or(kind.name());
         format!("{owner}|{}|{how}|{}", stage.map_or("", Stage::name), detail.trim())
     }
@@ -129,7 +143,8 @@ impl<'a> Failure<'a> {
             }
             (Some(SuiteFault::RejectedByAll), ..) => format!("no compiler accepts {family}"),
             (Some(SuiteFault::Undefined), ..) => format!("{family} has undefined behaviour"),
-            _ if is_own_wording => self.headline().into(),
+            (Some(SuiteFault::Harness), ..) => self.headline().into(),
+_ if is_own_wording => self.headline().into(),
             _ if self.outcome.mismatch.is_some() => format!("{family} gives wrong results"),
             (_, OutcomeKind::BuildError, _) => "the build fails".into(),
             (_, OutcomeKind::Timeout, _) => format!("the process hangs {during}"),
@@ -171,6 +186,14 @@ impl SuiteFault {
             Self::SameResultFromAll => (
                 "The case's fault, not the stack's: every driver that ran it gives the same result.",
                 "Check the kernel, the expected value and the tolerance.",
+            ),
+            Self::BadStep => (
+                "The case's fault, not the stack's: one of its steps cannot be carried out as written.",
+                "Mend the step at the line that the message gives.",
+            ),
+            Self::Harness => (
+                "clvet could not do its own work, so this says nothing about the stack.",
+                "Check the machine's limits on processes, files and memory; else report it to clvet.",
             ),
             Self::Undefined => (
                 "The kernel's fault, not the stack's: Oclgrind saw it do what OpenCL leaves undefined.",

@@ -67,7 +67,7 @@ fn weigh(line: &str) -> Weight {
         r"(?i)fatal error|assertion\b.*\bfailed|LLVM ERROR|panicked at|UNREACHABLE executed",
         r"|registered more than once|symbol lookup error|^what\(\):|stack smashing",
         r"|double free|^(free|malloc|realloc|munmap_chunk)\(\):|^corrupted ",
-        r"|cannot open shared object|doesn't exist|^\S*\bld(\.\w+)?: ",
+        r"|^\(clvet looked\)|cannot open shared object|doesn't exist|^\S*\bld(\.\w+)?: ",
     );
     let error = pattern!(r"(?i)error\s*[:|]|^error\b|exception:|data race|^invalid (read|write)");
     let complaint = pattern!(

@@ -74,9 +74,7 @@ pub fn explain(record: &mut Record, signatures: &Signatures, packages: &Packages
         if result.is_health_check() && assigned.is_some() {
             // The rest are the cause's facts now, and would be shown twice.
             let message = &mut result.outcome.message;
-            let rest = message.split_off(message.find('\n').unwrap_or(message.len()));
-            message
-                .extend(rest.lines().skip(1).filter(|l| !l.contains(": ")).flat_map(|l| ["\n", l]));
+            message.truncate(message.find('\n').unwrap_or(message.len()));
         }
     }
 }
@@ -118,49 +116,52 @@ fn blame_stack(
         return;
     }
     // A wrong result has no missing file behind it, and a kernel's own #include is no package's.
-    if outcome.mismatch.is_none() && !failure.is_rejected_source() {
-        let wanted = wanted::in_log(&format!("{}\n{}", outcome.log, failure.headline()));
-        if !suspects::add_files(cause, &wanted, packages) && result.is_health_check() {
-            suspects::add_audit(cause, &owners, packages);
-        }
-    } else if result.is_health_check() {
-        suspects::add_audit(cause, &owners, packages);
-    }
-    // A file that is found damaged says more than any signature can.
-    let is_settled = cause.likely.is_some();
-    let bystanders = if is_settled { vec![] } else { std::mem::take(&mut cause.packages) };
-    for suspect in owners.into_iter().chain(bystanders) {
-        suspects::add_suspect(cause, suspect);
-    }
+    let may_lack_file = outcome.mismatch.is_none() && !failure.is_rejected_source();
+    let text = || format!("{}\n{}", outcome.log, failure.headline());
+    let is_settled = may_lack_file && suspects::add_files(cause, &wanted::in_log(&text()), packages);
+    let mut bystanders = if is_settled { vec![] } else { std::mem::take(&mut cause.packages) };
     for advice in signatures.advice(icd_of(result), outcome) {
         cause.likely = cause.likely.take().or(advice.likely);
         advice.to_try.into_iter().for_each(|advice| suspects::advise(cause, advice));
     }
     if result.is_health_check() && !is_settled {
+        let found = suspects::audit(&owners, packages);
+        // Damage that the driver did not point to leads only where nothing else explains the failure.
+        if cause.likely.is_none() {
+            cause.likely = found.likely.map(|fault| format!("Perhaps this: {fault}"));
+            found.advice.into_iter().for_each(|advice| suspects::advise(cause, advice));
+            cause.packages = found.packages;
+        } else {
+            cause.facts.extend(found.likely.map(|fault| ("also amiss".into(), fault)));
+            bystanders.extend(found.packages);
+        }
         if let Some(device) = failure.device {
             cause.facts.insert("platform".into(), device.platform.version.clone());
             cause.facts.insert("CPU".into(), run.machine.cpu_model.clone());
         }
     }
+    for suspect in owners.into_iter().chain(bystanders) {
+        suspects::add_suspect(cause, suspect);
+    }
 }
 
 /// The packages of the ICDs, or of the loader, that a failure happened on.
-fn owners(cause: &Cause, result: &CaseResult, run: &Run, packages: &Packages) -> Vec<Suspect> {
+fn owners(cause: &mut Cause, result: &CaseResult, run: &Run, packages: &Packages) -> Vec<Suspect> {
     if result.device == LOADER || result.outcome.message.starts_with("the OpenCL loader has no") {
         let package = run.loader.as_ref().and_then(|loader| loader.package.clone());
         return Vec::from_iter(
             package.map(|p| Suspect { package: p, role: "owns the loader".into() }),
         );
     }
-    let names: Vec<&str> = match cause.facts.get(LOAD_ORDER) {
-        Some(order) => order.split(", ").collect(),
-        None => vec![icd_of(result)],
-    };
+    let names = cause.facts.get(LOAD_ORDER).cloned().unwrap_or(icd_of(result).into());
     let mut owners = Vec::new();
-    for icd in names.iter().filter_map(|name| run.icds.iter().find(|icd| icd.name == *name)) {
+    for icd in names.split(", ").filter_map(|name| run.icds.iter().find(|icd| icd.name == name)) {
         let of = |path: &Option<String>| packages.owners(path.as_slice()).pop().flatten();
         let main = icd.package.clone().or_else(|| of(&icd.file));
         let library = of(&icd.library_path).filter(|package| Some(package) != main.as_ref());
+        if let (None, Some(path)) = (&main, &icd.library_path) {
+            cause.facts.insert(format!("ICD {}", icd.name), format!("{path}, of no known package"));
+        }
         for (package, verb) in [(main, "owns"), (library, "owns the library of")] {
             let role = format!("{verb} the ICD {}", icd.name);
             owners.extend(package.map(|package| Suspect { package, role }));
@@ -172,7 +173,7 @@ fn owners(cause: &Cause, result: &CaseResult, run: &Run, packages: &Packages) ->
 /// Says what other drivers made of the same case, and what follows where nothing else is known.
 fn compare(cause: &mut Cause, failure: &Failure, others: &[&CaseResult]) {
     if failure.result.is_health_check() {
-        let unknown = "The driver fails before any suite runs, so no test is to blame.";
+        let unknown = "A fault of the stack: it fails before any suite runs, so no test is to blame.";
         cause.likely.get_or_insert(unknown.into());
         return;
     }

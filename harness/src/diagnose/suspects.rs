@@ -4,8 +4,7 @@ use super::packages::{Damage, Finding, Packages};
 use super::wanted::Wanted;
 use crate::record::{Cause, Package, Suspect};
 
-/// A package's role lists at most this many files.
-const MOST_FILES: usize = 2;
+
 
 /// Adds what the package databases know of the files that the driver could not use.
 ///
@@ -27,28 +26,21 @@ pub fn add_files(cause: &mut Cause, wanted: &[Wanted], packages: &Packages) -> b
     any_fault
 }
 
-/// Adds what is amiss among the dependencies of the ICDs, for a driver that names no file.
-pub fn add_audit(cause: &mut Cause, roots: &[Suspect], packages: &Packages) {
+/// What is amiss near the ICDs' packages, for a driver that names no file. It may be unrelated.
+pub fn audit(roots: &[Suspect], packages: &Packages) -> Cause {
     let roots: Vec<&str> = roots.iter().map(|root| root.package.name.as_str()).collect();
-    let named = std::mem::take(&mut cause.packages);
+    let mut found = Cause::default();
     for finding in packages.audit(&roots) {
-        add(cause, "", finding);
+        add(&mut found, "", finding);
     }
-    named.into_iter().for_each(|suspect| add_suspect(cause, suspect));
+    found
 }
 
-/// A package is named once, with all its roles.
+/// A package is named once, in its first and weightiest role.
 pub fn add_suspect(cause: &mut Cause, suspect: Suspect) {
-    match cause.packages.iter_mut().find(|known| known.package == suspect.package) {
-        None => cause.packages.push(suspect),
-        Some(known) if known.role.contains(&suspect.role) => {}
-        Some(known) if suspect.role.contains('/') && files_in(&known.role) >= MOST_FILES => {}
-        Some(known) => known.role = format!("{}; {}", known.role, suspect.role),
+    if cause.packages.iter().all(|known| known.package != suspect.package) {
+        cause.packages.push(suspect);
     }
-}
-
-fn files_in(role: &str) -> usize {
-    role.matches(" /").count()
 }
 
 fn is_fault(finding: &Finding) -> bool {
@@ -66,6 +58,9 @@ fn add(cause: &mut Cause, wanted: &str, finding: Finding) {
                 cause,
                 match damage {
                     Damage::Unreadable => format!("Check the permissions of {file}."),
+                    _ if path.starts_with("/etc") => {
+                        format!("Purge and reinstall {name}: a plain reinstall leaves /etc alone.")
+                    }
                     _ => format!("Reinstall {name}."),
                 },
             );
@@ -79,23 +74,23 @@ fn add(cause: &mut Cause, wanted: &str, finding: Finding) {
             let file = path.display();
             cause.likely.get_or_insert(format!("A missing dependency: {file} is in {package}."));
             advise(cause, format!("Install {package}, and make the ICD's package depend on it."));
-            (absent(package), format!("has {file}, and is not installed: a missing dependency"))
+            (absent(package), format!("has {file}: a missing dependency"))
         }
         Finding::Unmet { package, needed_by } => {
             let fault = format!("{needed_by} depends on {package}, which is not installed.");
             cause.likely.get_or_insert(fault);
             advise(cause, format!("Install {package}."));
-            (absent(package), format!("is not installed, though {needed_by} depends on it"))
+            (absent(package), format!("a dependency of {needed_by}"))
         }
         Finding::Candidates(names) => {
-            let fact = format!("in packages that are not installed: {}", names.join(", "));
-            cause.facts.insert(wanted.into(), fact);
+            let fact = format!("{wanted}, a name in these packages that are not installed");
+            cause.facts.entry("missing".into()).or_insert(format!("{fact}: {}", names.join(", ")));
             return;
         }
         Finding::Unowned => {
-            cause.facts.insert(wanted.into(), "no installed package has this file".into());
-            let search = "To find the package of a missing file, set up apt-file and run again, \
-                          or ask `dnf provides` or `pacman -F`.";
+            let fact = format!("{wanted}, which no installed package has where it was looked for");
+            cause.facts.entry("missing".into()).or_insert(fact);
+            let search = "`apt-file search`, `dnf provides` or `pacman -F` may know its package.";
             advise(cause, search.into());
             return;
         }

@@ -122,6 +122,16 @@ fn blocked_results_point_to_their_health_check_even_when_it_is_expected() {
 }
 
 #[test]
+fn a_bad_step_and_clvets_own_fault_blame_no_package() {
+    let mut step = result("a/0", "s::x", Fail, "");
+    step.outcome = *crate::script::fault("no such value");
+    let mut own = result("a/0", "s::y", Crash, "");
+    own.outcome = crate::schedule::Transcript::of_fault("no pipe".into()).outcome;
+    let record = explained(vec![step, own]);
+    assert_eq!(record.causes.iter().filter(|cause| cause.packages.is_empty()).count(), 2);
+}
+
+#[test]
 fn the_suites_own_faults_blame_no_package() {
     let blamed = |results| -> Vec<usize> {
         explained(results).causes.iter().map(|cause| cause.packages.len()).collect()

@@ -55,7 +55,7 @@ pub fn in_log(log: &str) -> Vec<Wanted> {
             let names = found.iter().skip(1).flatten();
             wanted.extend(names.map(|name| Wanted::Program(name.as_str().into())));
         }
-        if let Some(found) = pattern!(r"cannot find -l([\w+.-]+)").captures(&line) {
+        if let Some(found) = pattern!(r"cannot find -l([\w+.-]+)(: No such|$)").captures(&line) {
             wanted.extend(["so", "a"].map(|end| Wanted::Name(format!("lib{}.{end}", &found[1]))));
         }
         // A file with a position is where the complaint arose.

@@ -41,7 +41,7 @@ impl Examiner<'_> {
             }
         });
         if let Some(fault) = fault {
-            add_to_log(failed, &format!("fatal error: {fault}\n"));
+            add_to_log(failed, &format!("(clvet looked) {fault}\n"));
         }
         let is_library = |file: &&&str| **file == library || file.ends_with(&format!("/{library}"));
         tried.iter().rev().find(is_library).map(|file| file.to_string())

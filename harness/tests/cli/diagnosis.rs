@@ -58,9 +58,17 @@ fn hidden_libclc_is_a_broken_install_and_not_absent_hardware() {
 }
 
 #[test]
-fn a_silent_crash_is_traced_to_the_damaged_dependency() {
+fn damage_that_the_driver_does_not_name_is_found_among_its_dependencies() {
     let ran = run_broken("shorten 5000 /usr/lib/clc/spirv*.spv", "--icd rusticl");
-    assert_culprit(&sole_cause(ran, "enumerate"), "libclc-", "differs from the packaged file");
+    assert_culprit(&sole_cause(ran, "Perhaps this"), "libclc-", "differs from the packaged file");
+}
+
+#[test]
+fn unrelated_damage_does_not_displace_a_known_cause() {
+    let ran = run_broken("hide /usr/share/pocl/*GENERIC.bc; empty /sys", "--icd pocl");
+    let cause = sole_cause(ran, "also amiss");
+    assert!(text(&cause["likely"]).starts_with("/sys is not mounted"), "{cause:#}");
+    assert_culprit(&cause, "pocl-opencl-icd", "owns the ICD");
 }
 
 #[test]

@@ -8,6 +8,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// From an ICD's package to its compiler, and on to that one's headers. Beyond lies the base system.
+const DEPTH: usize = 2;
+
 pub struct Dpkg {
     installed: Vec<Installed>,
     /// By name, and by each name that it provides.
@@ -31,7 +34,7 @@ struct Diversion {
     by: String,
 }
 
-/// All that a package needs.
+/// Packages, with what they need.
 #[derive(Default)]
 pub struct Closure {
     /// As `name:architecture`, nearest first.
@@ -124,23 +127,27 @@ impl Dpkg {
         self.installed.iter().filter(|i| i.package.version.is_some()).map(|i| i.files.as_str())
     }
 
+    /// Follows dependencies for [`DEPTH`] steps.
     pub fn closure(&self, packages: &[&str]) -> Closure {
         let providers = |name: &str| self.by_name.get(name).into_iter().flatten().copied();
         let mut reached: IndexSet<usize> = packages.iter().flat_map(|p| providers(p)).collect();
-        let mut closure = Closure::default();
-        while let Some(&index) = reached.get_index(closure.installed.len()) {
-            let Installed { package, architecture, depends, .. } = &self.installed[index];
-            closure.installed.push(format!("{}:{architecture}", package.name));
-            for alternatives in depends {
-                match alternatives.iter().find(|name| self.by_name.contains_key(*name)) {
-                    Some(name) => reached.extend(providers(name)),
-                    None => {
-                        let first = alternatives.first().cloned();
-                        closure.unmet.extend(first.map(|name| (name, package.name.clone())));
+        let (mut closure, mut done) = (Closure::default(), 0);
+        for _ in 0..DEPTH {
+            for position in std::mem::replace(&mut done, reached.len())..reached.len() {
+                let Installed { package, depends, .. } = &self.installed[reached[position]];
+                for alternatives in depends {
+                    match alternatives.iter().find(|name| self.by_name.contains_key(*name)) {
+                        Some(name) => reached.extend(providers(name)),
+                        None => {
+                            let first = alternatives.first().cloned();
+                            closure.unmet.extend(first.map(|name| (name, package.name.clone())));
+                        }
                     }
                 }
             }
         }
+        let reached = reached.into_iter().map(|index| &self.installed[index]);
+        closure.installed = reached.map(|i| format!("{}:{}", i.package.name, i.architecture)).collect();
         closure
     }
 }

@@ -80,7 +80,7 @@ fn a_dangling_link_blames_the_owner_of_its_target() {
 fn a_name_alone_never_blames_an_intact_namesake() {
     let (_directory, _, packages) = system();
     let found = packages.find(&Wanted::file("libx.so.1.0"));
-    assert_eq!(found, []);
+    assert_eq!(found, [Finding::Unowned]);
     assert_eq!(packages.find(&Wanted::file("libclvet-nowhere.so.9")), [Finding::Unowned]);
 }
 
