@@ -99,7 +99,7 @@ impl<'a> Failure<'a> {
         let detail = match (fault, kind) {
             (Some(SuiteFault::LeakedDouble), _) => "double without fp64".into(),
             (Some(SuiteFault::Harness), _) => headline,
-(Some(_), _) => self.family().into(),
+            (Some(_), _) => self.family().into(),
             _ if self.outcome.mismatch.is_some() => self.family().into(),
             // A message about a check, or a bare exit status, says nothing of a shared cause.
             _ if matches!(stage, Some(Stage::Check | Stage::Command))
@@ -144,7 +144,7 @@ impl<'a> Failure<'a> {
             (Some(SuiteFault::RejectedByAll), ..) => format!("no compiler accepts {family}"),
             (Some(SuiteFault::Undefined), ..) => format!("{family} has undefined behaviour"),
             (Some(SuiteFault::Harness), ..) => self.headline().into(),
-_ if is_own_wording => self.headline().into(),
+            _ if is_own_wording => self.headline().into(),
             _ if self.outcome.mismatch.is_some() => format!("{family} gives wrong results"),
             (_, OutcomeKind::BuildError, _) => "the build fails".into(),
             (_, OutcomeKind::Timeout, _) => format!("the process hangs {during}"),

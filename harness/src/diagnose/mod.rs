@@ -118,7 +118,8 @@ fn blame_stack(
     // A wrong result has no missing file behind it, and a kernel's own #include is no package's.
     let may_lack_file = outcome.mismatch.is_none() && !failure.is_rejected_source();
     let text = || format!("{}\n{}", outcome.log, failure.headline());
-    let is_settled = may_lack_file && suspects::add_files(cause, &wanted::in_log(&text()), packages);
+    let is_settled =
+        may_lack_file && suspects::add_files(cause, &wanted::in_log(&text()), packages);
     let mut bystanders = if is_settled { vec![] } else { std::mem::take(&mut cause.packages) };
     for advice in signatures.advice(icd_of(result), outcome) {
         cause.likely = cause.likely.take().or(advice.likely);
@@ -173,7 +174,8 @@ fn owners(cause: &mut Cause, result: &CaseResult, run: &Run, packages: &Packages
 /// Says what other drivers made of the same case, and what follows where nothing else is known.
 fn compare(cause: &mut Cause, failure: &Failure, others: &[&CaseResult]) {
     if failure.result.is_health_check() {
-        let unknown = "A fault of the stack: it fails before any suite runs, so no test is to blame.";
+        let unknown =
+            "A fault of the stack: it fails before any suite runs, so no test is to blame.";
         cause.likely.get_or_insert(unknown.into());
         return;
     }

@@ -4,8 +4,6 @@ use super::packages::{Damage, Finding, Packages};
 use super::wanted::Wanted;
 use crate::record::{Cause, Package, Suspect};
 
-
-
 /// Adds what the package databases know of the files that the driver could not use.
 ///
 /// Returns whether that found a fault, and so a culprit.

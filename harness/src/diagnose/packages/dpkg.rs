@@ -147,7 +147,8 @@ impl Dpkg {
             }
         }
         let reached = reached.into_iter().map(|index| &self.installed[index]);
-        closure.installed = reached.map(|i| format!("{}:{}", i.package.name, i.architecture)).collect();
+        closure.installed =
+            reached.map(|i| format!("{}:{}", i.package.name, i.architecture)).collect();
         closure
     }
 }
