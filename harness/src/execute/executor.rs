@@ -1,11 +1,13 @@
 //! Takes a script's operations, announces their stages, and turns what goes wrong into an outcome.
 
 use super::objects::{lock, Listener, Object, Objects};
+use super::seen::{Place, Sight, Value};
 use super::{Event, Events};
-use crate::cl::{self, names::CL_COMPLETE};
+use crate::cl;
+use crate::cl::names::{QueryFunction, CL_COMPLETE};
 use crate::record::{Accuracy, Outcome, OutcomeKind, Stage};
 use crate::script::op::{
-    Check, Command, Contents, Expected, Id, Job, Op, Question, Site, Stop, Target,
+    Check, Command, Contents, Expected, Id, Job, Op, Question, Site, Stop, Target, Turn,
 };
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -236,6 +238,16 @@ impl<'a> Executor<'a> {
         Err(Trouble::wrong(format!("the callback `{}` {complaint}", id.name)))
     }
 
+    fn look(&self, site: Site, contents: &Contents) -> Result<Vec<u8>, Stop> {
+        self.announce(Stage::Check, contents.parts.first().map(|id| &*id.name), site);
+        self.load(contents).map_err(|trouble| trouble.in_stage(Stage::Check))
+    }
+
+    fn saw(&self, site: Site, contents: &Contents, bytes: &[u8]) {
+        let (place, value) = (Place::of_memory(site, contents), Value::of_memory(bytes));
+        (self.events)(Event::Seen(Sight { place, value }));
+    }
+
     /// Does `ops`, of which one has to fail with one of `errors`.
     fn refused(&self, site: Site, ops: &[Op], errors: &[i32]) -> Result<(), Stop> {
         let names: Vec<_> =
@@ -280,17 +292,23 @@ impl Target for Executor<'_> {
     }
 
     fn fetch(&self, site: Site, contents: &Contents) -> Result<Vec<u8>, Stop> {
-        self.announce(Stage::Check, contents.parts.first().map(|id| &*id.name), site);
-        self.load(contents).map_err(|trouble| trouble.in_stage(Stage::Check))
+        self.look(site, contents).inspect(|bytes| self.saw(site, contents, bytes))
     }
 
     fn check(&self, site: Site, check: &Check) -> Result<usize, Stop> {
-        self.compare(site, check, &self.fetch(site, &check.contents)?)
+        let bytes = self.look(site, &check.contents)?;
+        self.compare(site, check, &bytes).inspect_err(|_| self.saw(site, &check.contents, &bytes))
     }
 
     fn ask(&self, site: Site, question: &Question, expected: &Expected) -> Result<Vec<i128>, Stop> {
         self.announce(Stage::Check, Some(question.query.name), site);
-        self.examine(question, expected).map_err(|trouble| trouble.in_stage(Stage::Check))
+        let numbers = self.examine(question, expected).map_err(|it| it.in_stage(Stage::Check))?;
+        if question.variable.is_some() || question.query.function == QueryFunction::WorkGroup {
+            let (place, value) =
+                (Place::of_answer(site, question), Value::Numbers(numbers.clone()));
+            (self.events)(Event::Seen(Sight { place, value }));
+        }
+        Ok(numbers)
     }
 
     fn threads(&self, jobs: Vec<Job>) -> Result<(), Stop> {
@@ -317,5 +335,10 @@ impl Target for Executor<'_> {
 
     fn note(&self, text: String) {
         (self.events)(Event::Note(text));
+    }
+
+    fn step(&self, _: Site, _: Turn, work: &dyn Fn() -> Result<(), Stop>) -> Result<(), Stop> {
+        (self.events)(Event::Step);
+        work()
     }
 }

@@ -7,6 +7,7 @@ mod memory;
 mod objects;
 mod program;
 mod query;
+pub mod seen;
 
 use crate::cl;
 use crate::record::{Accuracy, DeviceInfo, Outcome, Stage};
@@ -30,6 +31,9 @@ pub enum Event {
     },
     Accuracy(Accuracy),
     Note(String),
+    /// Comes before each step.
+    Step,
+    Seen(seen::Sight),
 }
 
 pub type Events<'a> = &'a (dyn Fn(Event) + Sync);

@@ -9,6 +9,7 @@ mod loader;
 mod surroundings;
 
 pub use claims::unchecked_claims;
+pub use device::script;
 
 use crate::diagnose::Packages;
 use crate::discover::{Drivers, Registration, Variant};

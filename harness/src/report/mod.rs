@@ -23,8 +23,10 @@ pub use bugreport::{bugreport, Markup};
 pub use console::{to_stdout, Console};
 pub use devices::devices;
 pub use diff::Diff;
+pub use explain::{package, rerun_command, Rows};
 pub use merge::merge;
-pub use text::{count, printable};
+pub use scrub::Scrubber;
+pub use text::{count, one_line, printable, shell_line, some_of};
 
 use crate::record::{OutDir, Record, HTML_FILE, JUNIT_FILE, RESULTS_FILE};
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! The files in a case's folder.
 
+use crate::execute::seen::Seen;
 use crate::record::{log_files, OutDir};
 use crate::schedule::Transcript;
 use crate::script::Script;
@@ -9,6 +10,8 @@ use crate::script::Script;
 pub struct StoredScript<S> {
     pub seed: u64,
     pub script: S,
+    #[serde(default)]
+    pub seen: Seen,
 }
 
 /// Returns the folder, unless there was nothing to keep.
@@ -28,7 +31,10 @@ pub fn write(
     let source: String = sources.iter().map(|source| titled(&source.name, &source.text)).collect();
     let options: String =
         sources.iter().map(|source| titled(&source.name, &source.options)).collect();
-    let stored = script.map(|(script, seed)| serde_json::to_string(&StoredScript { seed, script }));
+    let seen = transcript.seen.clone();
+    let seen = if transcript.passed() { seen.of_a_pass() } else { seen };
+    let stored =
+        script.map(|(script, seed)| serde_json::to_string(&StoredScript { seed, script, seen }));
     let stored = stored.transpose().map_err(|error| error.to_string())?;
     let files = [
         (log_files::BUILD_LOG, transcript.build_log()),

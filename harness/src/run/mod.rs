@@ -9,6 +9,7 @@ mod tasks;
 
 pub use arbiter::Arbiter;
 pub use bench::{Bench, Knowledge};
+pub use logs::StoredScript;
 pub use options::{parse_setting, CaseOptions, CommonOptions, RunOptions};
 pub use tasks::{tasks, Caches};
 

@@ -1,7 +1,7 @@
 //! What was seen of a worker during one job, and the outcome that follows from it.
 
 use super::capture::Capture;
-use crate::execute::Event;
+use crate::execute::{seen::Seen, Event};
 use crate::record::{Accuracy, Attempt, Outcome, OutcomeKind, Stage};
 use crate::worker::{Finding, Message};
 use std::os::unix::process::ExitStatusExt;
@@ -24,6 +24,7 @@ pub struct Transcript {
     pub accuracy: Vec<Accuracy>,
     pub notes: Vec<String>,
     pub findings: Vec<Finding>,
+    pub seen: Seen,
     /// clvet's own fault, which says nothing about the driver.
     pub fault: Option<String>,
     /// The run was stopped under it, so it has no outcome.
@@ -55,6 +56,7 @@ impl From<Outcome> for Transcript {
             accuracy: Vec::new(),
             notes: Vec::new(),
             findings: Vec::new(),
+            seen: Seen::default(),
             fault: None,
             cancelled: false,
         }
@@ -109,6 +111,8 @@ impl Transcript {
             }
             Message::Event(Event::Accuracy(accuracy)) => self.keep_worst(accuracy),
             Message::Event(Event::Note(note)) => self.notes.push(note),
+            Message::Event(Event::Step) => self.seen.steps += 1,
+            Message::Event(Event::Seen(sight)) => self.seen.add(sight),
             Message::Found(finding) => self.findings.push(finding),
             Message::Fault(fault) => self.fault = Some(fault),
             Message::Done(outcome) => {

@@ -63,6 +63,11 @@ impl Script {
         !self.steps.is_empty() || programs.any(|program| program.is_check())
     }
 
+    /// Turns `line N` in a message into the line of an included part, where it is one.
+    pub fn name_lines(&self, message: &str) -> String {
+        part::name_lines(message, &self.include)
+    }
+
     /// Why it cannot run on this device.
     pub fn unmet(&self, device: &DeviceInfo) -> Option<String> {
         let layouts = layout::Layouts::of(self).ok()?;

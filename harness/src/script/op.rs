@@ -10,7 +10,7 @@ pub use super::storage::Storage;
 use crate::cl::names::Query;
 use crate::cl::{ImageLayout, Place};
 use crate::host::{Array, Tolerance};
-use crate::record::Outcome;
+use crate::record::{DeviceInfo, Outcome};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,6 +50,29 @@ pub trait Target: Sync {
     /// Runs the jobs at once, each on a thread, and returns the first failure.
     fn threads(&self, jobs: Vec<Job>) -> Result<(), Stop>;
     fn note(&self, text: String);
+    /// Surrounds each step, blocks too. `work` carries it out.
+    fn step(&self, site: Site, step: Turn, work: &dyn Fn() -> Result<(), Stop>)
+        -> Result<(), Stop>;
+    /// Comes before a script or a block that this device can run, with the test for any other.
+    fn requires(&self, _is_enough: &dyn Fn(&DeviceInfo) -> bool) {}
+}
+
+/// A step that is about to be carried out.
+pub struct Turn<'a> {
+    pub kind: TurnKind<'a>,
+    /// Whether it has used `got` so far, itself or through a `let`.
+    pub used_got: &'a dyn Fn() -> bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum TurnKind<'a> {
+    /// With what is checked.
+    Check(&'a str),
+    Assert {
+        formula: &'a str,
+        message: Option<&'a str>,
+    },
+    Other,
 }
 
 pub enum Op<'a> {
@@ -291,6 +314,8 @@ pub struct Question {
     /// None for the platform and the device.
     pub subject: Option<Id>,
     pub argument: u64,
+    /// The name that later expressions know the answer by.
+    pub variable: Option<String>,
 }
 
 pub enum Expected {

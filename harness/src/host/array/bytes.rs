@@ -23,7 +23,7 @@ impl Scalar {
     }
 
     #[inline]
-    fn store(self, bits: u64, bytes: &mut [u8]) {
+    pub(in crate::host) fn store(self, bits: u64, bytes: &mut [u8]) {
         match self.size() {
             1 => bytes[0] = bits as u8,
             2 => bytes[..2].copy_from_slice(&(bits as u16).to_ne_bytes()),
@@ -43,7 +43,7 @@ impl Scalar {
     }
 
     #[inline]
-    fn bits_of_real(self, value: Dd) -> u64 {
+    pub(in crate::host) fn bits_of_real(self, value: Dd) -> u64 {
         match self {
             Self::Half => f16::from_f64(Format::HALF.nearest(value)).to_bits().into(),
             Self::Float => (Format::FLOAT.nearest(value) as f32).to_bits().into(),

@@ -24,6 +24,10 @@ pub struct Distance {
 const SAME: Distance = Distance { passes: true, ulp: 0.0, severity: 0.0 };
 const UNLIKE: Distance = Distance { passes: false, ulp: f64::INFINITY, severity: f64::INFINITY };
 
+fn magnitude(value: Complex) -> Dd {
+    libm::hypot(value.re.hi, value.im.hi).min(f64::MAX).into()
+}
+
 impl Bounds {
     /// Judges an `error` from a reference of `magnitude`, where the unit in the last place is `unit`.
     #[inline]
@@ -87,15 +91,26 @@ impl Bounds {
         reference.hi != 0.0 && least < format.least_normal().into()
     }
 
+    /// For the parts of a complex number.
+    pub fn exactly(&self) -> Self {
+        Self { limits: [0.0; 3], by_difference: false, signed_zeros: false, ..*self }
+    }
+
+    /// How far from its reference a finite complex number may be.
+    pub fn radius(&self, format: Format, reference: Complex) -> f64 {
+        let ([ulps, abs, rel], magnitude) = (self.limits, magnitude(reference));
+        (ulps * format.ulp(magnitude)).max(abs + rel * magnitude.hi)
+    }
+
     /// By the magnitude of the difference. Zeros have no sign here.
     pub fn complex(&self, format: Format, got: Complex, reference: Complex) -> Distance {
-        let exactly = Self { limits: [0.0; 3], by_difference: false, signed_zeros: false, ..*self };
+        let exactly = self.exactly();
         let matches = |got: Dd, reference: Dd| exactly.real(format, got.hi, reference).passes;
         let same = matches(got.re, reference.re) && matches(got.im, reference.im);
         if !got.is_finite() || !reference.is_finite() {
             return if same { SAME } else { UNLIKE };
         }
-        let magnitude = Dd::from(libm::hypot(reference.re.hi, reference.im.hi).min(f64::MAX));
+        let magnitude = magnitude(reference);
         let error = got - reference;
         let distance =
             self.judge(libm::hypot(error.re.hi, error.im.hi), magnitude.hi, format.ulp(magnitude));

@@ -1,6 +1,9 @@
 //! Compares a buffer with its reference.
 
+mod accepted;
 mod distance;
+
+pub use accepted::Accepted;
 
 use super::array::parallel::{for_chunks, CHUNK};
 use super::array::{show_complex, show_real, Fitted, Kind, Stored};
@@ -175,17 +178,11 @@ impl<'a> Check<'a> {
             return Ok(Tally { checked: indices.len(), ..tally });
         }
         for index in indices {
-            if self.mask.as_ref().is_some_and(|mask| !mask.data.truth(mask.place(index))) {
+            if self.is_masked(index) {
                 continue;
             }
             let place = self.expected.place(index);
-            // A bound worked out from a reference that is not finite is not finite, and is not used.
-            if !self.varying.is_empty() && self.expected.data.complex(place).is_finite() {
-                for (slot, bound) in &self.varying {
-                    let limit = valid_bound(bound.data.real(bound.place(index)));
-                    bounds.limits[*slot] = limit.map_err(|error| error.about(&self.name(index)))?;
-                }
-            }
+            self.vary(&mut bounds, index, place)?;
             let distance = self.distance(index, place, format, &bounds)?;
             tally.checked += 1;
             if distance.ulp.abs() > tally.worst_ulp && distance.ulp.is_finite() {
@@ -197,6 +194,24 @@ impl<'a> Check<'a> {
             }
         }
         Ok(tally)
+    }
+
+    #[inline]
+    fn is_masked(&self, index: usize) -> bool {
+        self.mask.as_ref().is_some_and(|mask| !mask.data.truth(mask.place(index)))
+    }
+
+    /// Sets the limits that differ from place to place.
+    #[inline]
+    fn vary(&self, bounds: &mut Bounds, index: usize, place: usize) -> Result<()> {
+        // A bound worked out from a reference that is not finite is not finite, and is not used.
+        if !self.varying.is_empty() && self.expected.data.complex(place).is_finite() {
+            for (slot, bound) in &self.varying {
+                let limit = valid_bound(bound.data.real(bound.place(index)));
+                bounds.limits[*slot] = limit.map_err(|error| error.about(&self.name(index)))?;
+            }
+        }
+        Ok(())
     }
 
     fn name(&self, index: usize) -> String {

@@ -108,7 +108,8 @@ impl<'s> Walker<'s> {
             Some(formula) => self.evaluate(frame, formula)?.to_int().map_err(blame(formula))?,
             None => 0,
         };
-        let question = Question { query, subject: subject.transpose()?, argument: argument as u64 };
+        let (subject, variable) = (subject.transpose()?, step.variable.as_deref().cloned());
+        let question = Question { query, subject, argument: argument as u64, variable };
         if !step.error.is_empty() {
             return self.target.perform(
                 frame.site(),

@@ -223,7 +223,7 @@ impl<'s> Walker<'s> {
         };
         let (query, subject) =
             (names::query(query).map_err(fault)?, Some(self.kernel(frame, kernel)?));
-        let question = Question { query, subject, argument: 0 };
+        let question = Question { query, subject, argument: 0, variable: None };
         let answer = self.target.ask(frame.site(), &question, &Expected::Anything)?;
         let cap = match property {
             "max_local_size" => limit(self.device, "max_work_item_size_0").into(),

@@ -28,7 +28,7 @@ type Walked<T = ()> = Result<T, Stop>;
 /// Carries out a prepared script. An error is the outcome of a case that does not pass.
 pub fn walk(script: &Script, seed: u64, device: &DeviceInfo, target: &dyn Target) -> Walked {
     walk_whole(script, seed, device, target).map_err(|mut stop| {
-        stop.message = super::part::name_lines(&stop.message, &script.include);
+        stop.message = script.name_lines(&stop.message);
         stop
     })
 }
@@ -37,6 +37,7 @@ fn walk_whole(script: &Script, seed: u64, device: &DeviceInfo, target: &dyn Targ
     if let Some(reason) = script.unmet(device) {
         return Err(Outcome::skip(reason).into());
     }
+    target.requires(&|device| script.unmet(device).is_none());
     let layouts = Layouts::of(script)?;
     let doubles = uses_double(script.block(), &layouts);
     let walker = Walker {

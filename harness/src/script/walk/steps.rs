@@ -7,7 +7,7 @@ use crate::cl::names::CL_COMPLETE;
 use crate::host::Array;
 use crate::script::names::{error_codes, Kind, THREAD};
 use crate::script::needs;
-use crate::script::op::{Command, Id, Job, Op};
+use crate::script::op::{Command, Id, Job, Op, Turn, TurnKind};
 use crate::script::syntax::{or_main, Block, Each, Formula, Requires, Step, Threads, Word};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -18,7 +18,7 @@ const MAX_THREADS: usize = 256;
 impl<'s> Walker<'s> {
     pub(super) fn steps(&self, frame: &Frame<'_, 's>, block: Block<'s>) -> Walked {
         for step in block.steps {
-            frame.at(step.line, || self.step(frame, block, step))?;
+            frame.at(step.line, || self.turn(frame, block, step))?;
             // These two know best whether they had anything to compare.
             if !matches!(**step, Step::Check(_) | Step::Assert(_)) {
                 self.epoch.fetch_add(1, Relaxed);
@@ -28,6 +28,19 @@ impl<'s> Walker<'s> {
             }
         }
         Ok(())
+    }
+
+    fn turn(&self, frame: &Frame<'_, 's>, block: Block<'s>, step: &'s Step) -> Walked {
+        let kind = match step {
+            Step::Check(it) => TurnKind::Check(&it.check),
+            Step::Assert(it) => {
+                TurnKind::Assert { formula: it.assert.text(), message: it.message.as_deref() }
+            }
+            _ => TurnKind::Other,
+        };
+        let fetches = self.fetches.load(Relaxed);
+        let turn = Turn { kind, used_got: &|| self.fetches.load(Relaxed) != fetches };
+        self.target.step(frame.site(), turn, &|| self.step(frame, block, step))
     }
 
     fn step(&self, frame: &Frame<'_, 's>, block: Block<'s>, step: &'s Step) -> Walked {
@@ -150,7 +163,9 @@ impl<'s> Walker<'s> {
     /// A block that is left out where the device cannot run it.
     fn optional(&self, frame: &Frame<'_, 's>, requires: &Requires, block: Block<'s>) -> Walked {
         self.requirements_evaluate(requires)?;
-        let Some(reason) = needs::unmet(requires, block, &self.layouts, self.device) else {
+        let unmet = |device: &_| needs::unmet(requires, block, &self.layouts, device);
+        let Some(reason) = unmet(self.device) else {
+            self.target.requires(&|device| unmet(device).is_none());
             return self.round(frame, block, None);
         };
         let mut left_out = lock(&self.left_out);
