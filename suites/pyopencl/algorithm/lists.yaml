@@ -16,7 +16,10 @@ anchors:
     - launch: scan.scan_totals
       args: ["{rows}", carries, &extent {type: int, values: [n + 1, interval]}]
       <<: &grid {global: groups * width, local: width}
-    - {launch: scan.scan_carries, args: [carries, {type: int, value: groups}], global: width, local: width}
+    - launch: scan.scan_carries
+      args: [carries, {type: int, value: groups}]
+      global: width
+      local: width
     - launch: scan.scan_write
       args: ["{rows}", "{rows}", {type: int, value: 0}, carries, *extent]
       <<: *grid
@@ -124,7 +127,9 @@ cases:
               kept_rows: {type: int, len: len(filled)}
               kept_starts: {type: int, len: len(filled) + 1}
             steps:
-              - {launch: flag_filled, args: [ranks, "rows_{list}", &n {type: int, value: n}], <<: *producers}
+              - launch: flag_filled
+                args: [ranks, "rows_{list}", &n {type: int, value: n}]
+                <<: *producers
               - {for: rows, in: [ranks], steps: *lengths-to-starts}
               - {check: ranks, equals: "concat(0, cumsum(lengths > 0))"}
               - launch: drop_empty
