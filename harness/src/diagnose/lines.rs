@@ -124,6 +124,8 @@ pub fn points_into_kernel(line: &str) -> bool {
 /// The compiler's warnings without file and position, each once.
 pub fn warnings(build_log: &str) -> Vec<String> {
     let all = build_log.lines().filter_map(|line| warning(&tidy(line)));
+    // NVIDIA's compiler says this of every kernel.
+    let all = all.filter(|text| !text.contains("is a kernel, so overriding noinline attribute"));
     all.collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 

@@ -83,6 +83,9 @@ fn warnings_read_alike_from_every_compiler() {
     let abi = warnings(&log("pocl-penryn"));
     assert!(abi[0].starts_with("AVX vector argument of type"), "{abi:?}");
     assert!(warnings(&log("rusticl-headers")).is_empty());
+    let nvidia = "(): Warning: Function add is a kernel, so overriding noinline attribute.";
+    assert!(warnings(nvidia).is_empty());
+    assert_eq!(warnings("(): Warning: Something else."), ["Something else."]);
 }
 
 #[test]

@@ -115,6 +115,27 @@ impl Examiner<'_> {
     }
 }
 
+/// Leaves out an ICD that leads to the same file as an earlier one, unless `--icd` asked for it.
+pub fn each_library_once(
+    icds: &[Registration],
+    probed: Vec<Probed>,
+    notes: &mut Vec<String>,
+) -> Vec<Probed> {
+    let file = |icd: &Probed| std::fs::canonicalize(icd.record.library_path.as_ref()?).ok();
+    let mut kept: Vec<Probed> = Vec::new();
+    for (registration, icd) in icds.iter().zip(probed) {
+        let own = file(&icd).filter(|_| !registration.is_requested);
+        match kept.iter().find(|earlier| own.is_some() && file(earlier) == own) {
+            Some(earlier) => notes.push(format!(
+                "{} is {} again, so it is left out",
+                icd.record.name, earlier.record.name
+            )),
+            None => kept.push(icd),
+        }
+    }
+    kept
+}
+
 /// Tells no such hardware from a broken install.
 fn without_device(icd: &Registration, probed: &Probed) -> Outcome {
     let Probed { driver, transcript, .. } = probed;

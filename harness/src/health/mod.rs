@@ -78,7 +78,9 @@ impl Examiner<'_> {
         self.check_loader(icds, &mut stack)?;
         if stack.loader.is_some() {
             let probed = icds.par_iter().map(|icd| self.probe_icd(icd));
-            self.check_devices(probed.collect::<Result<_, _>>()?, &mut stack)?;
+            let probed =
+                icd::each_library_once(icds, probed.collect::<Result<_, _>>()?, &mut stack.notes);
+            self.check_devices(probed, &mut stack)?;
         }
         self.name_packages(&mut stack);
         for check in stack.checks.iter_mut().filter(|check| check.has_failed()) {

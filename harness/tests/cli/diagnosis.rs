@@ -143,6 +143,14 @@ fn other_devices_go_on_and_a_rule_can_expect_the_failure() {
 }
 
 #[test]
+fn a_library_that_is_registered_twice_is_one_icd() {
+    let sandbox =
+        Sandbox::new().env("OCL_ICD_VENDORS", "pocl.icd").env("OCL_ICD_FILENAMES", "libpocl.so.2");
+    let ran = sandbox.clvet(&["devices"]).exits(0).prints("pocl-2 is pocl again");
+    assert!(!ran.stdout.contains("pocl-2/0"), "{}", ran.stdout);
+}
+
+#[test]
 fn debians_drivers_work_together() {
     let ran = Sandbox::new().clvet(&["doctor", "--icd", "pocl", "--icd", "rusticl"]).exits(0);
     assert_eq!(ran.result("health::coexistence")["verdict"], "pass");
