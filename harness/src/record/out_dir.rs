@@ -123,10 +123,6 @@ impl OutDir {
         }
     }
 
-    pub fn write(&self, relative: &str, bytes: &[u8]) -> Result<(), String> {
-        self.write_with(relative, |file| file.write_all(bytes))
-    }
-
     /// Writes a file in one step: a reader sees the old one or the new one, whole.
     pub fn write_with(
         &self,
@@ -213,18 +209,22 @@ mod tests {
 
     const LOG: &[(&str, &[u8])] = &[("build.log", b"text"), ("empty.log", b"")];
 
+    fn write(out: &OutDir, relative: &str, bytes: &[u8]) -> Result<(), String> {
+        out.write_with(relative, |file| file.write_all(bytes))
+    }
+
     #[test]
     fn a_second_run_removes_only_what_the_first_wrote() {
         let dir = tempfile::tempdir().unwrap();
         let at = |path: &str| dir.path().join(path);
         let out = OutDir::open(dir.path()).unwrap();
         let [kept, gone] = ["s::a", "s::b"].map(|id| out.write_logs("pocl/0", id, LOG).unwrap());
-        out.write(RESULTS_FILE, b"1").and_then(|()| out.write(RESULTS_FILE, b"2")).unwrap();
+        write(&out, RESULTS_FILE, b"1").and_then(|()| write(&out, RESULTS_FILE, b"2")).unwrap();
         assert_eq!(fs::read(at(RESULTS_FILE)).unwrap(), b"2");
         for mine in ["mine", &format!("{kept}/mine")] {
             fs::write(at(mine), "mine").unwrap();
         }
-        assert!(out.write("mine", b"x").unwrap_err().contains("did not write it"));
+        assert!(write(&out, "mine", b"x").unwrap_err().contains("did not write it"));
         assert!(OutDir::open(dir.path()).unwrap_err().contains("another clvet"));
         drop(out);
 
@@ -246,7 +246,7 @@ mod tests {
         fs::rename(&logs, outside.path().join("moved")).unwrap();
         symlink(outside.path().join("moved"), &logs).unwrap();
         symlink(outside.path(), dir.path().join("link")).unwrap();
-        assert!(out.write("link/x", b"x").is_err() && out.write("../x", b"x").is_err());
+        assert!(write(&out, "link/x", b"x").is_err() && write(&out, "../x", b"x").is_err());
         drop(out);
         OutDir::open(dir.path()).unwrap();
         assert!(outside.path().join("moved/build.log").exists());
