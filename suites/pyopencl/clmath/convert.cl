@@ -1,0 +1,42 @@
+// Each kernel converts its input in several ways, and writes a row of n results for each way.
+// A work-item takes five values: one as a scalar, and four as a vector.
+#define LOAD(S, x)                                       \
+    size_t i = 5 * get_global_id(0);                     \
+    size_t n = 5 * get_global_size(0);                   \
+    S scalar = x[i];                                     \
+    JOIN(S, 4) vector = vload4(0, x + i + 1);
+
+#define ROW(out, OUT, to, how)                                                \
+    out[i] = convert_##OUT(convert_##to##how(scalar));                        \
+    vstore4(convert_##OUT##4(convert_##to##4##how(vector)), 0, out + i + 1);  \
+    out += n;
+
+#define INTEGERS(out, how)                                                            \
+    ROW(out, long, char, how) ROW(out, long, uchar, how) ROW(out, long, short, how)   \
+    ROW(out, long, ushort, how) ROW(out, long, int, how) ROW(out, long, uint, how)    \
+    ROW(out, long, long, how) ROW(out, long, ulong, how)
+
+#define ROUNDINGS(out, R) \
+    ROW(out, R, R, ) ROW(out, R, R, _rte) ROW(out, R, R, _rtz) ROW(out, R, R, _rtp) ROW(out, R, R, _rtn)
+
+#define FROM_INTEGER(S)                                                                       \
+    kernel void from_##S(global long *wrapped, global long *saturated, global const S *x) {   \
+        LOAD(S, x) INTEGERS(wrapped, ) INTEGERS(saturated, _sat)                              \
+    }
+
+#define TO_REAL(S, R)                                             \
+    kernel void S##_to_##R(global R *z, global const S *x) {      \
+        LOAD(S, x) ROUNDINGS(z, R)                                \
+    }
+
+#define SATURATING(S)                                                                         \
+    kernel void saturate(global long *z, global const S *x) {                                 \
+        LOAD(S, x) INTEGERS(z, _sat) INTEGERS(z, _sat_rte) INTEGERS(z, _sat_rtz)              \
+        INTEGERS(z, _sat_rtp) INTEGERS(z, _sat_rtn)                                           \
+    }
+
+#define IN_RANGE(S)                                                                           \
+    kernel void in_range(global long *z, global const S *x) {                                 \
+        LOAD(S, x) INTEGERS(z, ) INTEGERS(z, _rte) INTEGERS(z, _rtz) INTEGERS(z, _rtp)        \
+        INTEGERS(z, _rtn)                                                                     \
+    }

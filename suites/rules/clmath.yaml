@@ -1,0 +1,80 @@
+version: 1
+rules:
+  - cases: "pyopencl/clmath::real[family=circular,T=float,*]"
+    when: &pocl {platform: Portable Computing Language, type: cpu, architecture: amd64, driver: ">= 3.1, <= 7.1"}
+    xfail: fail
+    log: 'counts=\[2, .*f=sin,'
+    reason: >-
+      sin of a float vector is wrong in its small lanes when another lane is very large: 2.2e-8 gives 0.011.
+      Seen on PoCL 3.1 and 7.1.
+
+  - cases: "pyopencl/clmath::real[family=parts,T=float,*]"
+    when: *pocl
+    xfail: fail
+    strict: false
+    log: 'counts=\[2, .*f=ldexp,'
+    reason: >-
+      ldexp of a float vector is not correctly rounded where the result is subnormal (0.6 ULP), for a few
+      arguments. Seen on PoCL 3.1 and 7.1.
+
+  - cases: "pyopencl/clmath::zero-signs[*]"
+    when: *pocl
+    xfail: fail
+    log: 'value=cospi\(x\)'
+    reason: cospi(0.5) is -0, where the specification has +0. Seen on PoCL 3.1 and 7.1.
+
+  - cases: "pyopencl/clmath::integer[T=long]"
+    when: &rusticl {platform: rusticl, device: llvmpipe, driver: "22.3"}
+    xfail: fail
+    log: value=mad_sat
+    reason: mad_sat of long saturates where it should not, and at the wrong end.
+
+  - cases: "pyopencl/clmath::real[family=power,T=float,*]"
+    when: *rusticl
+    xfail: fail
+    strict: false
+    log: 'counts=.*f=rootn,'
+    reason: rootn gives 0 for some results just above the least normal float, such as 2.2e-38. Not every seed has one.
+
+  - cases: "pyopencl/clmath::real[family=special,T=float,*]"
+    when: *rusticl
+    xfail: fail
+    log: f=tgamma,
+    reason: tgamma exceeds its limit of 16 ULP for ordinary arguments (20 ULP at 8.9).
+
+  - cases: "pyopencl/clmath::zero-signs[T=float]"
+    when: *rusticl
+    xfail: fail
+    log: 'value=fma\('
+    reason: fma(-0, 0, 0) is -0, where IEEE 754 has +0.
+
+  - cases:
+      - "pyopencl/clmath::real[family=circular,T=float,widths=wide]"
+      - "pyopencl/clmath::real[family=remainders,T=float,widths=wide]"
+    when: {platform: rusticl, device: llvmpipe}
+    skip: true
+    reason: llvmpipe compiles each lane of a vector on its own, and needs over a minute on a loaded machine for these.
+
+  - cases: "pyopencl/clmath::integer[T=long]"
+    when: {icd: intel-ocl-cpu, driver: "2026.22"}
+    xfail: fail
+    log: value=mad_sat
+    reason: mad_sat of long fails to saturate, or saturates at the wrong end.
+
+  - cases: "pyopencl/clmath::integer[T=long]"
+    when: &oclgrind {platform: Oclgrind, driver: "21.10"}
+    xfail: fail
+    log: value=add_sat
+    reason: add_sat(LONG_MIN, LONG_MIN) is 0.
+
+  - cases: "pyopencl/clmath::real[family=parts,T=float,*]"
+    when: *oclgrind
+    xfail: fail
+    log: 'counts=.*value=fract\('
+    reason: fract of an infinity is just under 1, where the specification has 0.
+
+  - cases: "pyopencl/clmath::zero-signs[*]"
+    when: *oclgrind
+    xfail: fail
+    log: 'value=cospi\(x\)'
+    reason: cospi(0.5) is 6e-17, where the specification has 0.
