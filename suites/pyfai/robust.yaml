@@ -84,7 +84,7 @@ cases:
       filter:
         - {name: median, tenths: [5, 5]}
         - {name: trimmed, tenths: [2, 8]}
-      size: [*small, {name: large, frame: PILATUS_300K, bins: 1000}]
+      size: [*small, {name: large, frame: PILATUS_100K, bins: 1000}]
     mirrors: [test_azimuthal_integrator.py::TestAzimHalfFrelon.test_medfilt1d]
     include: *quantiles
     let: {<<: *frame, split: FULL, tenths: $filter.tenths}
