@@ -14,12 +14,6 @@ const REFUSALS: [&str; 3] =
 /// A program, or why there is none; and the log.
 type Attempt = (Result<cl::Program, cl::Error>, String);
 
-/// Some compilers report their progress in a clean log.
-fn first_complaint(log: &str) -> Option<&str> {
-    log.lines()
-        .find(|line| ["warning", "error"].iter().any(|word| line.to_lowercase().contains(word)))
-}
-
 impl Executor<'_> {
     pub(super) fn program(
         &self,
@@ -59,7 +53,8 @@ impl Executor<'_> {
             (Ok(program), rule) => {
                 self.objects.insert(id, program);
                 match rule {
-                    LogRule::Clean => first_complaint(&log)
+                    LogRule::Clean => crate::diagnose::warnings(&log)
+                        .first()
                         .map(|line| format!("the build log is not clean\n{line}")),
                     LogRule::Matches(pattern) if !pattern.is_match(&log) => {
                         Some(format!("the build log does not match `{pattern}`"))

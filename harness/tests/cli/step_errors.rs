@@ -63,8 +63,8 @@ fn a_mistake_in_a_declaration_is_refused() {
         ("program: {file: absent.cl}", "absent.cl"),
         ("program: {source: x, log: '('}", "bad regular expression"),
         ("program: {source: x, includes: {../up.h: ''}}", "is not a plain relative path"),
-        ("include: bad.part", "in bad.part:3: in `aa`: unknown name `aa`"),
-        ("include: circle.part", "includes go in a circle"),
+        ("include: [bad.part]", "in bad.part:3: in `aa`: unknown name `aa`"),
+        ("include: [circle.part]", "includes go in a circle"),
     ] {
         refuses(&format!("steps: [finish: main]\n{declaration}"), 6, cause);
     }

@@ -57,8 +57,8 @@ cases:
           - signal: "{late}"
           - wait: done
           - *complete
-          - {info: CL_EVENT_COMMAND_TYPE, of: done, equals: CL_COMMAND_$command.type}
           - $command.result
+      - {info: CL_EVENT_COMMAND_TYPE, of: done, equals: CL_COMMAND_$command.type}
 
   - name: across-queues
     description: A chain of commands that only events keep in order, enqueued before its first can start.

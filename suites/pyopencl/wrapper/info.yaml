@@ -226,6 +226,11 @@ cases:
       - {info: CL_PROFILING_COMMAND_END, of: first, as: ended}
       - {info: CL_PROFILING_COMMAND_START, of: second, as: next_started}
       - assert: queued <= submitted <= started < ended <= next_started
+
+  - name: profiling-not-asked-for
+    mirrors: [test_wrapper.py::test_get_info]
+    include: sum.part
+    steps:
       - {copy: x, to: z, event: untimed}
       - wait: untimed
       - {info: CL_PROFILING_COMMAND_END, of: untimed, error: CL_PROFILING_INFO_NOT_AVAILABLE}
@@ -245,12 +250,12 @@ cases:
       - {info: CL_MEM_TYPE, of: picture, equals: CL_MEM_OBJECT_IMAGE2D}
       - {info: CL_IMAGE_FORMAT, of: picture, equals: [CL_RGBA, CL_FLOAT]}
       - {info: CL_IMAGE_BUFFER, of: picture, is: null}
-      - {info: CL_IMAGE_ROW_PITCH, of: picture, as: pitch}
-      - assert: pitch >= 128 * 16
       - for: [query, value]
         in: [[ELEMENT_SIZE, 16], [WIDTH, 128], [HEIGHT, 256], [NUM_MIP_LEVELS, 0], [NUM_SAMPLES, 0]]
         steps:
           - {info: "CL_IMAGE_{query}", of: picture, equals: "{value}"}
+      - {info: CL_IMAGE_ROW_PITCH, of: picture, as: pitch}
+      - assert: pitch >= 128 * 16
 
   - name: unused-image-dimensions
     description: A two-dimensional image has no depth, slices or layers.
