@@ -87,7 +87,7 @@ impl Expander<'_> {
         let mut part = super::part::read(path, &bytes, &mut self.parts)?;
         merge(mem::take(&mut part.structs), &mut self.structs);
         self.depth += 1;
-        self.block(part.block_mut())?;
+        self.block(part.block_mut()).map_err(|error| error.or_at(path.line))?;
         self.depth -= 1;
         merge(part.lets, block.lets);
         merge(part.contexts, block.contexts);
