@@ -11,5 +11,6 @@ mod scheduling;
 mod selection;
 mod step_errors;
 mod steps;
+mod shipped;
 mod support;
 mod verdicts;
