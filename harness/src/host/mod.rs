@@ -13,7 +13,7 @@ mod operators;
 mod types;
 
 pub use array::Array;
-pub use compare::{compare, Accepted, Comparison, Tolerance};
+pub use compare::{compare, Accepted, Tolerance};
 pub use context::{seed_for, Context, Scope};
 pub use error::{Error, Result};
 pub use expr::{name_is_known, Expr};

@@ -76,7 +76,6 @@ impl Scalar {
 pub struct Stored<'a> {
     ty: ElementType,
     bytes: &'a [u8],
-    stride: usize,
     /// Whether one value follows another with nothing between.
     dense: bool,
     pub count: usize,
@@ -87,13 +86,7 @@ impl<'a> Stored<'a> {
         if bytes.len() % ty.size() != 0 {
             bail!("{} bytes are not a whole number of {ty}", bytes.len());
         }
-        Ok(Self {
-            ty,
-            bytes,
-            stride: ty.size(),
-            dense: ty.lanes != 3,
-            count: bytes.len() / ty.size(),
-        })
+        Ok(Self { ty, bytes, dense: ty.lanes != 3, count: bytes.len() / ty.size() })
     }
 
     #[inline]
@@ -102,7 +95,7 @@ impl<'a> Stored<'a> {
         let start = if self.dense {
             index * size
         } else {
-            index / lanes * self.stride + index % lanes * size
+            index / lanes * self.ty.size() + index % lanes * size
         };
         self.ty.scalar.load(&self.bytes[start + part * self.ty.scalar.size()..])
     }
@@ -214,22 +207,6 @@ impl Array {
     /// The elements of a buffer. A vector type gives a second axis, of its lanes.
     pub fn from_bytes(ty: ElementType, bytes: &[u8]) -> Result<Self> {
         Stored::new(ty, bytes)?.to_array()
-    }
-
-    /// `count` elements that lie `stride` bytes apart, such as one field of an array of structs.
-    pub fn from_strided(
-        ty: ElementType,
-        bytes: &[u8],
-        offset: usize,
-        stride: usize,
-        count: usize,
-    ) -> Result<Self> {
-        let bytes = bytes.get(offset..).unwrap_or_default();
-        let reach = stride.saturating_mul(count.saturating_sub(1));
-        if count > 0 && reach.saturating_add(ty.value_size() * ty.lanes) > bytes.len() {
-            bail!("{count} of {ty}, {stride} bytes apart from byte {offset}, overrun the buffer");
-        }
-        Stored { ty, bytes, stride, dense: false, count }.to_array()
     }
 
     /// All values in order, a vector's worth to an element.

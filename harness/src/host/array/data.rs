@@ -109,7 +109,7 @@ impl Data {
     }
 
     /// All values as `T`, copied only if they are of another kind.
-    pub fn values<T: Value>(&self) -> Cow<[T]> {
+    pub fn values<T: Value>(&self) -> Cow<'_, [T]> {
         match T::slice(self) {
             Some(values) => Cow::Borrowed(values),
             None => Cow::Owned(build(self.len(), |index| T::at(self, index))),

@@ -66,7 +66,7 @@ pub fn encode(scalar: Scalar, data: &Data, range: Range<usize>, bytes: &mut [u8]
         }
         (Data::Int(values), _) => by_integer!(
             scalar,
-            T => write(&values[range], bytes, |value| (value as T as i64 == value).then(|| (value as T).to_ne_bytes())),
+            T => write(&values[range], bytes, |value| (i128::from(value as T) == value.into()).then(|| (value as T).to_ne_bytes())),
             false
         ),
         _ => false,
@@ -79,7 +79,7 @@ pub fn decode(scalar: Scalar, bytes: &[u8]) -> Option<Data> {
         Scalar::Float => Some(Data::Real(read(bytes, |bytes| f32::from_ne_bytes(bytes).into()))),
         Scalar::Double => Some(Data::Real(read(bytes, f64::from_ne_bytes))),
         _ => {
-            by_integer!(scalar, T => Some(Data::Int(read(bytes, |bytes| T::from_ne_bytes(bytes) as i64))), None)
+            by_integer!(scalar, T => Some(Data::Int(read(bytes, |bytes| i128::from(T::from_ne_bytes(bytes)) as i64))), None)
         }
     }
 }

@@ -129,7 +129,7 @@ impl Array {
         }
     }
 
-    pub(super) fn to_i64s(&self) -> Result<Cow<[i64]>> {
+    pub(super) fn to_i64s(&self) -> Result<Cow<'_, [i64]>> {
         if let Data::Int(values) = self.data() {
             return Ok(values.into());
         }

@@ -24,7 +24,7 @@ const SYMBOLS: [&str; 29] = [
     "~", "<", ">", "(", ")", "[", "]", ",", ":", ";", "=", ".",
 ];
 
-pub fn tokens(source: &str) -> Result<Vec<Token>> {
+pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     let mut rest = source;
     loop {

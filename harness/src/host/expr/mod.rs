@@ -25,7 +25,6 @@ struct Parsed {
     /// The value of each `name = value;` in turn, and then the result.
     statements: Vec<Node>,
     names: Vec<String>,
-    random: bool,
 }
 
 struct Node {
@@ -59,11 +58,6 @@ impl Expr {
     /// The names that a scope has to give, each once, with their dots. See `name_is_known`.
     pub fn names(&self) -> Vec<&str> {
         self.0.names.iter().map(String::as_str).collect()
-    }
-
-    /// Whether the value depends on the context's seed.
-    pub fn is_random(&self) -> bool {
-        self.0.random
     }
 
     pub fn eval(&self, scope: &dyn Scope, context: &mut Context) -> Result<Array> {

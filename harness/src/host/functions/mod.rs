@@ -90,10 +90,6 @@ impl Function {
         list.split_terminator(", ").map(parameter).collect()
     }
 
-    pub fn is_random(&self) -> bool {
-        random::FUNCTIONS.iter().any(|function| function.signature == self.signature)
-    }
-
     pub fn misuse(&self, problem: &str) -> Error {
         Error::new(format!("{problem} in {}: {}", self.signature, self.summary))
     }

@@ -1,7 +1,8 @@
 //! Each comparator, with values that must pass and values that must fail.
 
 use super::value;
-use crate::host::{compare, Comparison, ElementType, Result, Tolerance};
+use crate::host::compare::Comparison;
+use crate::host::{compare, ElementType, Result, Tolerance};
 
 /// From words such as `ulp=2 ftz`.
 fn tolerance(text: &str) -> Tolerance {

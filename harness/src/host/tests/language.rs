@@ -90,7 +90,6 @@ fn depth_is_limited_and_length_is_not() {
 fn names_are_the_free_ones_with_their_dots() {
     let expr = Expr::parse("t = p.x * pi; t + got.v.y + clz(n, uint) + n").unwrap();
     assert_eq!(expr.names(), ["p.x", "got.v.y", "n"]);
-    assert!(!expr.is_random() && Expr::parse("1 + normal()").unwrap().is_random());
     let arrays = [("p.x", "0"), ("p", "[5, 5]"), ("got.v", "[[1, 2]]"), ("n", "1")];
     let scope: HashMap<String, Array> =
         arrays.map(|(name, source)| (name.into(), value(source))).into();
@@ -127,11 +126,6 @@ fn bytes_have_the_layout_of_opencl() {
         Array::from_bytes(ty("uchar3"), &bytes).unwrap().to_string(),
         "[[1, 2, 3], [4, 5, 6]]"
     );
-    assert_eq!(
-        Array::from_strided(ty("uchar2"), &bytes, 1, 4, 2).unwrap().to_string(),
-        "[[2, 3], [5, 6]]"
-    );
-    assert!(Array::from_strided(ty("uchar2"), &bytes, 3, 4, 2).is_err());
     assert_eq!(value("[7, 8]").to_elements(ty("char2"), 2).unwrap(), [7, 8, 7, 8]);
     assert_eq!(value("1-2j").to_bytes(ty("cfloat")), value("[1, -2]").to_bytes(ty("float")));
     for (source, name) in [

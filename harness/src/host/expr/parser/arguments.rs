@@ -12,7 +12,6 @@ impl Parser<'_> {
             return self.expect(")").map(|()| Form::Cast(ty, Box::new(operand)));
         }
         let function = functions::find(name)?;
-        self.random |= function.is_random();
         let parameters = function.parameters();
         let mut given: Vec<Option<Argument<Node>>> = parameters.iter().map(|_| None).collect();
         let mut position = Some(0);

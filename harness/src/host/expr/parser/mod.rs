@@ -67,7 +67,7 @@ pub fn parse(source: &str) -> Result<Parsed> {
     if !parser.peek().text.is_empty() {
         return Err(parser.unexpected("an operator"));
     }
-    Ok(Parsed { source: source.into(), statements, names: parser.names, random: parser.random })
+    Ok(Parsed { source: source.into(), statements, names: parser.names })
 }
 
 struct Parser<'a> {
@@ -76,14 +76,13 @@ struct Parser<'a> {
     depth: usize,
     locals: Vec<&'a str>,
     names: Vec<String>,
-    random: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str) -> Result<Self> {
         let mut tokens = tokens(source)?;
         tokens.reverse();
-        Ok(Self { tokens, depth: 0, locals: Vec::new(), names: Vec::new(), random: false })
+        Ok(Self { tokens, depth: 0, locals: Vec::new(), names: Vec::new() })
     }
 
     fn ahead(&self, skipped: usize) -> &Token<'a> {
