@@ -4,6 +4,7 @@ mod check;
 mod generate;
 mod list;
 mod reports;
+mod repro;
 
 use crate::discover::StackOptions;
 use crate::record::Run;
@@ -36,6 +37,8 @@ enum Command {
     Check(check::CheckOptions),
     #[command(flatten)]
     Reports(reports::ReportCommand),
+    /// Write a standalone C program that shows one case of a stored run
+    Repro(repro::ReproOptions),
     /// Print the JSON Schema of a kind of file, for editors
     Schema(generate::SchemaOptions),
     /// Write what a package installs beside the binary
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::List(options) => options.run(),
         Command::Check(options) => options.run(),
         Command::Reports(command) => command.run(),
+        Command::Repro(options) => options.run(),
         Command::Schema(options) => options.run(),
         Command::Generate(what) => what.run(),
     };

@@ -76,22 +76,27 @@ impl ReportCommand {
             }
             Self::Baseline { dir } => print(&report::baseline(&Record::load(dir)?)?),
             Self::Bugreport { dir, format, cause } => {
-                let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
-                let here = [host, std::env::var("HOME").unwrap_or_default()];
+                let here = private_names();
                 print(&report::bugreport(&Record::load(&dir)?, &dir, format, cause, &here)?)
             }
         }
     }
 }
 
+/// This machine's host name and home, which text for a public tracker must not show.
+pub(super) fn private_names() -> [String; 2] {
+    let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
+    [host, std::env::var("HOME").unwrap_or_default()]
+}
+
 /// Takes a directory's results.json for the directory.
-fn output_directory(argument: &str) -> Result<PathBuf, std::convert::Infallible> {
+pub(super) fn output_directory(argument: &str) -> Result<PathBuf, std::convert::Infallible> {
     let path = PathBuf::from(argument);
     Ok(if path.ends_with(RESULTS_FILE) { path.with_file_name(".") } else { path })
 }
 
 /// This text is the command's product, so failing to write it is an error.
-fn print(text: &str) -> Result<u8, String> {
+pub(super) fn print(text: &str) -> Result<u8, String> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

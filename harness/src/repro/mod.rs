@@ -1,1 +1,206 @@
-//! Writes a case as a standalone C program.
+//! Writes a standalone C program that does what a case did, from an output directory alone.
+//!
+//! The case's script is walked again with a target that writes C (`replay`). The C files in `c/`
+//! go beside every program.
+
+mod c_text;
+mod calls;
+mod commands;
+mod directory;
+mod health;
+mod listing;
+mod memory;
+mod needs;
+mod queries;
+mod readme;
+mod replay;
+mod select;
+mod translate;
+
+pub use select::Wanted;
+
+use crate::input::plain;
+use crate::record::{
+    log_files, CaseResult, Device, Folder, Icd, Outcome, OutcomeKind, Record, Run, Stage, Verdict,
+};
+use crate::report::{one_line, rerun_command, shell_line, some_of, Scrubber};
+use crate::run::StoredScript;
+use crate::script::Script;
+use listing::{emit, Listing};
+use std::path::Path;
+
+const MAX_SCRIPT_BYTES: u64 = 1 << 30;
+/// A hang is given at least this long, so that a slow machine is not taken for one.
+const LEAST_PATIENCE_SECONDS: f64 = 30.0;
+const MOST_LIMITS: usize = 10;
+
+/// A result, and what it ran on.
+struct Subject<'r> {
+    record: &'r Record,
+    run: &'r Run,
+    result: &'r CaseResult,
+    device: Option<&'r Device>,
+    icds: Vec<&'r Icd>,
+}
+
+/// Writes the reproducer into `out`, and returns what to tell the user. `private` is what its
+/// README must not show, besides what the record names.
+pub fn write(
+    directory: &Path,
+    wanted: &Wanted,
+    out: &Path,
+    private: &[String],
+) -> Result<String, String> {
+    let record = Record::load(directory)?;
+    let results = select::results(&record, wanted)?;
+    let subject = Subject::new(&record, results[0]);
+    let mut listing = subject.listing(directory)?;
+    let limits = some_of(std::mem::take(&mut listing.limits), MOST_LIMITS);
+    let result = subject.result;
+    let mut files = listing.finish(&format!(
+        "{}\nSee README. Lines are those of the test's source.",
+        one_line(&result.case)
+    ));
+    let readme = Scrubber::new(&record, private)?.scrub(&readme::text(&subject, &limits));
+    files.insert("README".into(), readme.into());
+    files.extend(readme::vendors(&subject.icds));
+    directory::write(out, &files)?;
+
+    let out = out.to_string_lossy();
+    let kind = result.failure().unwrap_or(&result.outcome).kind;
+    let mut lines = vec![
+        format!("Wrote {out} for {} on {} ({kind}). To run it:", result.case, result.device),
+        format!(
+            "  {} && {} && {}",
+            shell_line(["cd", &out]),
+            readme::BUILD,
+            readme::command(&subject)
+        ),
+    ];
+    lines.extend(limits);
+    lines.extend(subject.remarks(&results[1..]));
+    Ok(lines.iter().map(|line| one_line(line) + "\n").collect())
+}
+
+impl<'r> Subject<'r> {
+    fn new(record: &'r Record, result: &'r CaseResult) -> Self {
+        let run = &record.runs[result.run];
+        let mut subject =
+            Self { record, run, result, device: run.device(&result.device), icds: Vec::new() };
+        subject.icds = match subject.is_coexistence() {
+            true => health::members(run, &result.outcome),
+            false => run.icd_of(&result.device).into_iter().collect(),
+        };
+        subject
+    }
+
+    fn is_coexistence(&self) -> bool {
+        self.result.is_health_check() && self.result.name() == "coexistence"
+    }
+
+    fn refusal(&self, why: &str) -> String {
+        let (CaseResult { case, device, .. }, rerun) =
+            (self.result, rerun_command(self.run, self.result));
+        format!("{case} on {device} has no C reproducer: {why}\nto run it again: {rerun}")
+    }
+
+    fn listing(&self, directory: &Path) -> Result<Listing, String> {
+        let Self { result, run, .. } = self;
+        let said = result.outcome.message.lines().next().unwrap_or_default();
+        match result.outcome.kind {
+            OutcomeKind::Skip => return Err(self.refusal(&format!("it was skipped: {said}"))),
+            OutcomeKind::Blocked => {
+                return Err(self
+                    .refusal("it did not run, since a health check failed; reproduce that check"))
+            }
+            _ if said.starts_with("the suite is at fault") => return Err(self.refusal(said)),
+            _ => {}
+        }
+        let mut listing = Listing::default();
+        emit!(listing, "start();");
+        if result.failure().is_some_and(|failure| failure.kind == OutcomeKind::Timeout) {
+            let seconds = result.seconds.ceil().max(LEAST_PATIENCE_SECONDS) as u32;
+            emit!(
+                listing,
+                "give_up_after({seconds}); /* Or as many seconds as REPRO_TIMEOUT says. */"
+            );
+        }
+        match (result.is_health_check(), result.name()) {
+            _ if self.is_coexistence() => health::coexistence(&mut listing)?,
+            (true, "loader") => health::loader(&mut listing, run),
+            (true, "icd") => health::icd(&mut listing, run.icd_of(&result.device)),
+            _ => self.replay(&mut listing, &self.stored(directory)?)?,
+        }
+        emit!(listing, "return pass();");
+        Ok(listing)
+    }
+
+    fn stored(&self, directory: &Path) -> Result<StoredScript<Script>, String> {
+        let logs = self.result.logs.as_deref();
+        let path = directory.join(logs.unwrap_or_default()).join(log_files::SCRIPT);
+        let unreadable = |error| format!("{}: {}", path.display(), plain(&error));
+        let folder = logs
+            .map(|logs| Folder::open(directory)?.below(logs))
+            .transpose()
+            .map_err(unreadable)?;
+        let Some(folder) = folder.filter(|folder| folder.has(log_files::SCRIPT)) else {
+            return Err(self.refusal(
+                "it has no script.json, as a `command:` or `pytest:` case runs an outside program",
+            ));
+        };
+        let bytes = folder.read(log_files::SCRIPT, MAX_SCRIPT_BYTES).map_err(unreadable)?;
+        serde_json::from_slice(&bytes).map_err(|error| {
+            format!(
+                "{}: the file is damaged, or another version of clvet wrote it: {error}",
+                path.display()
+            )
+        })
+    }
+
+    fn replay(&self, listing: &mut Listing, stored: &StoredScript<Script>) -> Result<(), String> {
+        let device =
+            self.device.ok_or_else(|| self.refusal("the run does not describe its device"))?;
+        let (StoredScript { seed, script, seen }, outcome) = (stored, &self.result.outcome);
+        let recording =
+            replay::Recording { script, seed: *seed, device: &device.info, seen, outcome };
+        let function = replay::function(listing, &recording, "case");
+        let is_lost =
+            matches!(outcome, Outcome { stage: Some(Stage::Load | Stage::Enumerate), .. });
+        let ending = if is_lost { "fail" } else { "cannot_run" };
+        emit!(
+            listing,
+            "if (!choose_device(argc, argv))\n    {ending}(\"the loader shows no device\");"
+        );
+        emit!(listing, "{function}();");
+        Ok(())
+    }
+
+    /// `others` are the case's results on other devices and machines.
+    fn remarks(&self, others: &[&CaseResult]) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.result.verdict == Verdict::Flaky {
+            remarks.push("The case is flaky: run the program several times.".into());
+        }
+        let others = others.iter().filter(|other| other.failure().is_some()).map(|other| {
+            let machine = &self.record.runs[other.run].machine.label;
+            match *machine == self.run.machine.label {
+                true => shell_line(["--device", &other.device]),
+                false => shell_line(["--device", &other.device, "--machine", machine]),
+            }
+        });
+        remarks
+            .extend(some_of(others.map(|it| format!("It also went wrong with {it}")), MOST_LIMITS));
+        match select::smallest(self.record, self.result).filter(|_| self.result.case.contains('['))
+        {
+            Some(smallest) if smallest.case == self.result.case => {
+                remarks.push("No smaller point of its matrix failed in this way.".into())
+            }
+            Some(smallest) => remarks.push(format!(
+                "A smaller point fails in the same way: {}",
+                shell_line([&*smallest.case])
+            )),
+            None => {}
+        }
+        remarks
+    }
+}

@@ -6,6 +6,7 @@ mod isolation;
 mod output_directory;
 mod programs;
 mod reports;
+mod repro;
 mod running;
 mod scheduling;
 mod selection;

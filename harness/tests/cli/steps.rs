@@ -13,7 +13,7 @@ pub fn suite_of<N: AsRef<str>, B: AsRef<str>>(cases: &[(N, B)]) -> String {
     suite
 }
 
-fn examples() -> Vec<(String, String)> {
+pub fn examples() -> Vec<(String, String)> {
     let mut examples = Vec::new();
     for page in ["steps", "host-api"] {
         let manual = fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
@@ -49,7 +49,7 @@ fn the_manual_has_an_example_of_every_step() {
     assert_eq!(steps.filter(|step| !shown(step)).collect::<Vec<_>>(), [""; 0]);
 }
 
-const BUFFERS: &str = "structs: {pair: {a: char, b: 'int[2]'}}
+pub const BUFFERS: &str = "structs: {pair: {a: char, b: 'int[2]'}}
 buffers:
   x: {type: int, len: 4, fill: [1, 2, 3, 4]}
   f: {type: float, len: 2, fill: 1}

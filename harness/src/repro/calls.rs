@@ -1,0 +1,257 @@
+//! Writes the calls for each operation that is no command and makes no memory.
+
+use super::c_text::{constant, flags, joined, label, list, status, string};
+use super::listing::{emit, Class, Listing, Object};
+use super::translate::posix_pattern;
+use crate::cl::names;
+use crate::script::op::{Command, Id, LogRule, Op, Recipe, Site};
+
+/// What to print before an operation. With none, a crash is most likely that of what came before.
+fn stage_of(op: &Op) -> Option<String> {
+    Some(match op {
+        Op::Context { id, .. } | Op::Queue { id, .. } => format!("context {}", id.name),
+        Op::Program { id, .. } => format!("build {}", id.name),
+        Op::Kernel { name, .. } => format!("build the kernel {name}"),
+        Op::Memory { .. } | Op::Store { .. } | Op::Sampler { .. } => "set up memory".into(),
+        Op::Enqueue { command: Command::Launch { kernel, .. }, .. } => {
+            format!("launch {}", kernel.name)
+        }
+        Op::Ask(question) => format!("check {}", question.query.name),
+        Op::Flush(_) | Op::Finish(_) | Op::Wait(_) | Op::Sleep(_) => return None,
+        Op::Release(_) => "release".into(),
+        _ => "commands".into(),
+    })
+}
+
+impl Listing {
+    /// With `errors`, one of the calls has to fail with one of them.
+    pub fn perform(&mut self, site: Site, ops: &[Op], errors: &[i32]) {
+        let (meant_to_fail, before) = (!errors.is_empty(), self.objects.len());
+        for (index, op) in ops.iter().enumerate() {
+            stage_of(op).into_iter().for_each(|stage| self.stage(site, &stage));
+            if meant_to_fail && index == 0 {
+                emit!(self, "expect_error();");
+            }
+            self.operate(op, meant_to_fail);
+        }
+        if !meant_to_fail {
+            return;
+        }
+        let name = |code: &i32| names::errors().find(|(_, known)| known == code);
+        let codes = errors.iter().map(|code| name(code).map_or(code.to_string(), |it| it.0.into()));
+        emit!(self, "expected_error({});", list("cl_int", codes));
+        let made = self.objects.keys().rev().take(self.objects.len() - before);
+        for number in made.copied().collect::<Vec<_>>() {
+            self.discard(number);
+        }
+    }
+
+    /// Releases an object that may not have been made.
+    fn discard(&mut self, number: usize) {
+        let Some(object) = self.objects.remove(&number) else { return };
+        if let (.., Some(class)) = object.class.spellings() {
+            emit!(self, "if ({object})\n    CALL(clRelease{class}({object}));");
+        }
+    }
+
+    fn operate(&mut self, op: &Op, meant_to_fail: bool) {
+        match op {
+            Op::Context { id, device, first } => {
+                let device = match device {
+                    0 => "device".into(),
+                    index => format!("other_device({index})"),
+                };
+                let it = self.declare(id, Class::Context, &Object { device, ..Object::default() });
+                match self.given_context.filter(|_| *first) {
+                    Some(given) => emit!(self, "CALL(clRetainContext({it} = {given}));"),
+                    None => emit!(self, "{it} = new_context({});", it.device),
+                }
+            }
+            Op::Queue { id, context, properties } => {
+                let it = self.declare(id, Class::Queue, &self.object(context));
+                let arguments = joined([&it.context, &it.device, &flags("CL_QUEUE_", *properties)]);
+                emit!(self, "MAKE({it}, clCreateCommandQueue({arguments}, &status));");
+            }
+            Op::Sampler { id, context, normalized, addressing, filter } => {
+                let it = self.declare(id, Class::Sampler, &self.object(context));
+                let modes =
+                    [addressing, filter].map(|it| constant(&["CL_ADDRESS_", "CL_FILTER_"], *it));
+                let (context, modes) = (&it.context, joined(modes));
+                emit!(
+                    self,
+                    "MAKE({it}, clCreateSampler({context}, {normalized}, {modes}, &status));"
+                );
+            }
+            Op::Program { id, context, recipe, options, log } => {
+                let it = self.declare(id, Class::Program, &self.object(context));
+                self.build(id, &it, recipe, options);
+                self.judge_build(id, &it, log);
+            }
+            Op::Kernel { id, program, name } => {
+                let program = self.object(program);
+                let it = self.declare(id, Class::Kernel, &program);
+                emit!(self, "MAKE({it}, clCreateKernel({program}, {}, &status));", string(name));
+            }
+            Op::Memory { id, context, allocation } => {
+                self.allocate(id, self.object(context), allocation, meant_to_fail)
+            }
+            Op::Store { contents, bytes } => self.store(contents, bytes),
+            Op::Enqueue { queue, after, event, blocking, command } => {
+                let (queue, after) = (self.object(queue), self.events(after));
+                let event = event.as_ref().map(|id| self.declare(id, Class::Event, &queue));
+                let events =
+                    format!("{after}, {}", event.map_or("NULL".into(), |it| format!("&{it}")));
+                let blocking = if *blocking { "CL_TRUE" } else { "CL_FALSE" };
+                let call = super::commands::Call { queue, events, blocking, meant_to_fail };
+                self.command(&call, command);
+            }
+            Op::Flush(queue) => emit!(self, "CALL(clFlush({}));", self.object(queue)),
+            Op::Finish(queue) => emit!(self, "CALL(clFinish({}));", self.object(queue)),
+            Op::Wait(events) => emit!(self, "CALL(clWaitForEvents({}));", self.events(events)),
+            Op::UserEvent { id, context } => {
+                let it = self.declare(id, Class::Event, &self.object(context));
+                emit!(self, "MAKE({it}, clCreateUserEvent({}, &status));", it.context);
+                self.pending.insert(it.variable);
+            }
+            Op::Signal { event, status: given } => {
+                let event = self.object(event);
+                emit!(self, "CALL(clSetUserEventStatus({event}, {}));", status(*given));
+                if !meant_to_fail {
+                    self.pending.shift_remove(&event.variable);
+                }
+            }
+            Op::Callback { id, event, status: awaited } => {
+                let (event, awaited) = (self.object(event), status(*awaited));
+                let it = self.declare(id, Class::Callback, &event);
+                emit!(self, "{it}.event = {event};\n{it}.status = {awaited};");
+                emit!(self, "CALL(clSetEventCallback({event}, {awaited}, note_call, &{it}));");
+            }
+            Op::Called { callback, expected } => {
+                let (name, times) = (label(&callback.name), u8::from(*expected));
+                emit!(self, "expect_calls(&{}, {name}, {times});", self.object(callback));
+            }
+            Op::Sleep(duration) => emit!(self, "pause_for({:?});", duration.as_secs_f64()),
+            Op::Ask(question) => self.ask(question),
+            Op::Retain(id) => {
+                let it = self.object(id);
+                if let (.., Some(class)) = it.class.spellings() {
+                    emit!(self, "CALL(clRetain{class}({it}));");
+                    self.objects.entry(id.number).and_modify(|it| it.references += 1);
+                }
+            }
+            Op::Release(id) => self.release(id.number),
+            Op::UnloadCompiler => emit!(self, "CALL(clUnloadPlatformCompiler(platform));"),
+        }
+    }
+
+    fn events(&self, ids: &[Id]) -> String {
+        list("cl_event", ids.iter().map(|id| self.object(id)))
+    }
+
+    /// Host memory is never freed: a buffer may go on using it.
+    fn release(&mut self, number: usize) {
+        let Some(object) = self.objects.get_mut(&number).filter(|it| it.references > 0) else {
+            return;
+        };
+        object.references -= 1;
+        let it = object.clone();
+        match it.class.spellings() {
+            // One that is still to be completed is needed at the end.
+            _ if it.references == 0 && self.pending.contains(&it.variable) => {}
+            (.., Some(class)) => emit!(self, "CALL(clRelease{class}({it}));"),
+            _ if it.class == Class::Svm => emit!(self, "clSVMFree({}, {it});", it.context),
+            _ => {}
+        }
+    }
+
+    /// Waits for what is still queued, and releases everything, newest first.
+    pub fn tear_down(&mut self) {
+        self.at("the end".into());
+        for event in std::mem::take(&mut self.pending) {
+            emit!(self, "clSetUserEventStatus({event}, CL_COMPLETE);");
+        }
+        let is_queue = |it: &&Object| it.class == Class::Queue && it.references > 0;
+        let queues: Vec<Object> = self.objects.values().filter(is_queue).cloned().collect();
+        queues.iter().skip(1).for_each(|queue| emit!(self, "CALL(clFlush({queue}));"));
+        queues.iter().for_each(|queue| emit!(self, "CALL(clFinish({queue}));"));
+        self.stage(Site { line: 0, round: "" }, "teardown");
+        while let Some((&number, object)) = self.objects.last_key_value() {
+            (0..object.references).for_each(|_| self.release(number));
+            self.objects.pop_last();
+        }
+    }
+
+    /// Leaves the result in `status`.
+    fn build(&mut self, id: &Id, it: &Object, recipe: &Recipe, options: &str) {
+        let (context, device, mut options) = (&it.context, &it.device, options.to_owned());
+        let devices = format!("LIST(cl_device_id, {device})");
+        match recipe {
+            Recipe::Source { text, includes, .. } => {
+                if !includes.is_empty() {
+                    options += &format!(" -I {}", self.includes(&id.name, includes));
+                }
+                let file = self.file(&id.name, "cl", text.as_bytes());
+                emit!(self, "{it} = from_file({context}, {});", string(&file));
+            }
+            Recipe::Il(module) => {
+                let (size, module) = (module.len(), self.data(module));
+                emit!(
+                    self,
+                    "MAKE({it}, clCreateProgramWithIL({context}, {module}, {size}, &status));"
+                );
+            }
+            Recipe::BinaryOf(original) => {
+                emit!(
+                    self,
+                    "{it} = from_binary_of({context}, {device}, {});",
+                    self.object(original)
+                )
+            }
+            Recipe::Link(parts) => {
+                let parts = list("cl_program", parts.iter().map(|id| self.object(id)));
+                let arguments = joined([context, &devices, &string(&options), &parts]);
+                return emit!(self, "{it} = clLinkProgram({arguments}, NULL, NULL, &status);");
+            }
+        }
+        let mut arguments = format!("{it}, {devices}, {}", string(options.trim_start()));
+        let mut function = "clBuildProgram";
+        if let Recipe::Source { headers: Some(headers), .. } = recipe {
+            let mut program = |(name, text): &(&str, &str)| {
+                format!("from_file({context}, {})", string(&self.file(name, "cl", text.as_bytes())))
+            };
+            let programs = list("cl_program", headers.iter().map(&mut program));
+            let names = match joined(headers.iter().map(|(name, _)| string(name))) {
+                none if none.is_empty() => "NULL".into(),
+                names => format!("ARRAY(const char *, {names})"),
+            };
+            (function, arguments) =
+                ("clCompileProgram", format!("{arguments}, {programs}, {names}"));
+        }
+        emit!(self, "if ({it})\n    status = {function}({arguments}, NULL, NULL);");
+    }
+
+    fn judge_build(&mut self, id: &Id, it: &Object, rule: &LogRule) {
+        if let LogRule::Fails(log) = rule {
+            let log = self.pattern(log);
+            emit!(self, "expect_refused({it}, {}, {log});", it.device);
+            return self.discard(id.number);
+        }
+        emit!(self, "expect_built({it}, {});", it.device);
+        match rule {
+            LogRule::Clean => emit!(self, "expect_clean_log();"),
+            LogRule::Matches(log) => emit!(self, "expect_log({});", self.pattern(log)),
+            LogRule::Any | LogRule::Fails(_) => {}
+        }
+    }
+
+    pub fn pattern(&mut self, pattern: &regex::Regex) -> String {
+        let (text, any_case) = match posix_pattern(pattern.as_str()) {
+            Some((text, any_case)) => (string(&text), any_case),
+            None => {
+                self.leave_out(format!("the pattern `{pattern}`, which POSIX has no form for"));
+                ("NULL".into(), false)
+            }
+        };
+        format!("(struct pattern){{{text}, {any_case}}}")
+    }
+}
