@@ -222,6 +222,13 @@ impl Listing {
             Route::ReadImage | Route::WriteImage => {
                 let in_bytes = object.image.map_or(region, |image| image.in_bytes(region));
                 let host = address(host, outside.row_start(in_bytes, 0, 0));
+                // The layers of a 1D array are the region's rows.
+                let outside = match object.image.map(|image| image.kind) {
+                    Some(CL_MEM_OBJECT_IMAGE1D_ARRAY) => {
+                        Place { slice_pitch: outside.row_pitch, ..outside }
+                    }
+                    _ => outside,
+                };
                 (format!("{verb}Image"), joined([start, origin, whole, pitches(outside), host]))
             }
             Route::Copy => {

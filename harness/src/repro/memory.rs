@@ -4,7 +4,7 @@ use super::c_text::{constant, flags, joined, label, size, sizes};
 use super::commands::address;
 use super::listing::{emit, Class, Listing, Object};
 use crate::cl::names::*;
-use crate::cl::ImageLayout;
+use crate::cl::{ImageLayout, Place};
 use crate::host::{self, Accepted, Scalar};
 use crate::script::op::{Allocation, Check, Contents, Id, Storage};
 
@@ -25,9 +25,11 @@ fn description_of(layout: &ImageLayout) -> String {
         _ => (rows, slices, 1),
     };
     let kind = constant(&["CL_MEM_OBJECT_"], layout.kind);
+    let Place { row_pitch, slice_pitch, .. } = layout.host;
     format!(
         "(cl_image_desc){{.image_type = {kind}, .image_width = {width}, .image_height = {height}, \
-         .image_depth = {depth}, .image_array_size = {layers}}}"
+         .image_depth = {depth}, .image_array_size = {layers}, \
+         .image_row_pitch = {row_pitch}, .image_slice_pitch = {slice_pitch}}}"
     )
 }
 
@@ -80,7 +82,7 @@ impl Listing {
                 let (start, format) = (format!("{context}, {}", named(flags)), format_of(&layout));
                 let kind = constant(&["CL_MEM_OBJECT_"], layout.kind);
                 emit!(self, "need_format({start}, {kind}, {format});");
-                let host = self.lent(layout.in_bytes(layout.region).iter().product(), initial);
+                let host = self.lent(layout.host_size(), initial);
                 kin.image = Some(layout);
                 let description = description_of(&layout);
                 (Class::Image, format!("clCreateImage({start}, &{format},\n    &{description},\n    {host}, &status)"))
