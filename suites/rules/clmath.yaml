@@ -78,3 +78,21 @@ rules:
     xfail: fail
     log: 'value=cospi\(x\)'
     reason: cospi(0.5) is 6e-17, where the specification has 0.
+
+  - cases: "pyopencl/clmath::integer[T=long]"
+    when: &nvidia {platform: NVIDIA CUDA, driver: "580"}
+    xfail: fail
+    log: value=mad_sat
+    reason: mad_sat of long fails to saturate, or saturates at the wrong end.
+
+  - cases: "pyopencl/clmath::interpolation[*]"
+    when: *nvidia
+    xfail: fail
+    log: value=sign\(tgamma
+    reason: lgamma_r gives the sign as 0 or 1, where the specification has 1 or -1.
+
+  - cases: "pyopencl/clmath::zero-signs[*]"
+    when: *nvidia
+    xfail: fail
+    log: value=tanpi\(x\)
+    reason: tanpi(1) is +0, where the specification has -0.

@@ -69,6 +69,12 @@ rules:
     log: clGetKernelArgInfo failed with CL_INVALID_VALUE
     reason: An argument index that is too large gets CL_INVALID_VALUE, not CL_INVALID_ARG_INDEX.
 
+  - cases: "pyopencl/wrapper::image-from-padded-rows[image=3d,flag=use-host-ptr]"
+    when: *nvidia
+    xfail: fail
+    log: wrong values in picture
+    reason: The driver ignores the slice pitch of the host memory that a 3D image uses.
+
   - cases:
       - "pyopencl/wrapper::wait-list[*]"
       - "pyopencl/wrapper::across-queues[*]"
