@@ -102,7 +102,7 @@ steps:
   - {launch: first.k, args: [whole], global: 1, error: CL_INVALID_KERNEL_ARGS}
   - {check: turns, equals: 1.01 + 2j, abs: 0.1}
   - {check: odd, equals: odd}
-  - {check: part, equals: "got.whole[256:264]"}
+  - {check: flat, equals: got.back}
   - {info: CL_KERNEL_ARG_NAME, of: first.k, arg: 1, matches: "(?i)^NONE$"}
   - {info: CL_PROGRAM_BUILD_STATUS, of: first, equals: CL_BUILD_SUCCESS}
   - {info: CL_IMAGE_WIDTH, of: one, equals: 3}
