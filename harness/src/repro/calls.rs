@@ -2,7 +2,7 @@
 
 use super::c_text::{constant, flags, joined, label, list, status, string};
 use super::listing::{emit, Class, Listing, Object};
-use super::translate::posix_pattern;
+use super::pattern::posix_pattern;
 use crate::cl::names;
 use crate::script::op::{Command, Id, LogRule, Op, Recipe, Site};
 

@@ -110,6 +110,8 @@ pub struct Listing {
     pub given_context: Option<&'static str>,
     /// What the program leaves out, for its reader.
     pub limits: IndexSet<String>,
+    /// Handles that the run was told, each with an expression for what the program is told.
+    pub addresses: HashMap<i128, String>,
     declarations: Vec<String>,
     taken: IndexSet<String>,
     uses: HashMap<String, usize>,

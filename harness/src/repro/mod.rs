@@ -6,16 +6,17 @@
 mod c_text;
 mod calls;
 mod commands;
+mod condition;
 mod directory;
 mod health;
 mod listing;
 mod memory;
 mod needs;
+mod pattern;
 mod queries;
 mod readme;
 mod replay;
 mod select;
-mod translate;
 
 pub use select::Wanted;
 

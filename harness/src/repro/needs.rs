@@ -5,7 +5,7 @@ use super::listing::{emit, Listing};
 use crate::record::DeviceInfo;
 
 /// A C expression for `device.NAME`.
-fn expression(name: &str) -> String {
+pub fn expression(name: &str) -> String {
     let number = |query: &str| format!("device_number(CL_DEVICE_{query})");
     let flag = |query: &str, bit: &str| format!("!!({} & CL_{bit})", number(query));
     let since = |version: u32, test: String| {

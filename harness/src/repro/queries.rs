@@ -56,7 +56,12 @@ impl Listing {
         let (handle, what) = match expected {
             Expected::Anything => return,
             Expected::Numbers(values) => {
-                return emit!(self, "expect_numbers({});", numbers(values))
+                let spell = |it: &i128| self.addresses.get(it).cloned().unwrap_or(integer(*it));
+                return emit!(
+                    self,
+                    "expect_numbers({});",
+                    list("cl_ulong", values.iter().map(spell))
+                );
             }
             Expected::Text(pattern) => {
                 return emit!(self, "expect_text({});", self.pattern(pattern))

@@ -2,10 +2,10 @@
 //! device comes from what was seen of it in the run.
 
 use super::c_text::{label, list};
+use super::condition::{condition, words};
 use super::listing::{emit, Listing};
 use super::queries::numbers;
-use super::translate::{condition, words};
-use crate::cl::names::{self, QueryFunction};
+use crate::cl::names::{self, AnswerType, QueryFunction};
 use crate::execute::seen::{Place, Seen, Value};
 use crate::record::{DeviceInfo, Outcome};
 use crate::script::op::{
@@ -105,6 +105,17 @@ fn same_digest(value: &Value) -> Option<String> {
     Some(format!("digest_of_got() == {digest:#018x}u"))
 }
 
+/// In C: the length of an answer, a fact of the device, or a constant.
+fn spell_other(name: &str, state: &State) -> Option<String> {
+    if let Some(answer) = name.strip_prefix("len(") {
+        return Some(format!("{}.count", state.answers.get(answer.trim_end_matches(')'))?.0));
+    }
+    match name.strip_prefix("device.") {
+        Some(fact) => Some(format!("(cl_long){}", super::needs::expression(fact))),
+        None => names::constant(name).map(|_| format!("(cl_long){name}")),
+    }
+}
+
 impl State {
     fn take(&mut self, place: &Place) -> Option<Value> {
         self.sights.get_mut(place)?.pop_front()
@@ -190,14 +201,10 @@ impl Replay<'_> {
         let complaint = format!("it is not so that {}", claim.trim());
         let spell = |name: &str| match state.answers.get(name) {
             Some((variable, is_one)) => is_one.then(|| format!("{variable}.value")),
-            None => names::constant(name).map(|_| format!("(cl_long){name}")),
+            None => spell_other(name, state),
         };
         if let Some(test) = condition(formula, &spell) {
-            return emit!(
-                state.listing,
-                "if (!({test}))\n    fail(\"%s\", {});",
-                label(&complaint)
-            );
+            return emit!(state.listing, "if (!{test})\n    fail(\"%s\", {});", label(&complaint));
         }
         let has_failed = match state.is_exact() || !used_got {
             true => is_false,
@@ -287,7 +294,11 @@ impl Target for Replay<'_> {
             let variable = state.listing.variable("struct kept_answer ", "told", name);
             let recorded = answer.as_deref().unwrap_or_default();
             emit!(state.listing, "{variable} = keep_answer({});", numbers(recorded));
-            if self.inputs.contains(name) && answer.is_some() {
+            if let (AnswerType::Pointer, &[address @ 1..=i128::MAX]) =
+                (question.query.answer, recorded)
+            {
+                state.listing.addresses.insert(address, format!("{variable}.value"));
+            } else if self.inputs.contains(name) && answer.is_some() {
                 let what = label(&format!("{} is {recorded:?}", question.query.name));
                 emit!(state.listing, "assume({variable}.as_recorded, {what});");
             }

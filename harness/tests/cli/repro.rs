@@ -107,7 +107,10 @@ steps:
   - {info: CL_PROGRAM_BUILD_STATUS, of: first, equals: CL_BUILD_SUCCESS}
   - {info: CL_IMAGE_WIDTH, of: one, equals: 3}
   - {info: CL_MEM_HOST_PTR, of: over, is: near}
-  - {info: CL_DEVICE_PLATFORM, is: platform}
+  - {info: CL_DEVICE_PLATFORM, is: platform, as: handle}
+  - {info: CL_QUEUE_DEVICE, as: own}
+  - {info: CL_CONTEXT_PROPERTIES, equals: [CL_CONTEXT_PLATFORM, handle, 0]}
+  - assert: own != handle and 1 <= device.max_compute_units < 1 << 40
   - {info: clGetDeviceIDs, arg: CL_DEVICE_TYPE_CPU}
   - {info: clGetSupportedImageFormats, arg: CL_MEM_OBJECT_IMAGE2D}"#;
 
@@ -197,6 +200,17 @@ fn a_crash_a_hang_and_an_early_exit_are_failures() {
     run("REPRO_TIMEOUT=1").exits(1).prints("FAIL: no answer in time");
     run("CLVET_FAULT=exit0@context").exits(1).prints("FAIL: the driver called exit()");
     assert_ne!(run("CLVET_FAULT=segv@context").prints("stage: context main").status, Some(0));
+}
+
+#[test]
+fn a_device_with_smaller_work_groups_cannot_run_it() {
+    let case = "program: {source: 'kernel void k() {}'}
+steps: [{launch: k, global: kernel.k.max_local_size, local: kernel.k.max_local_size}]";
+    let sandbox = Sandbox::with_suite(&suite_of(&[("a", case)]));
+    sandbox.run_on("pocl", &[]).exits(0);
+    build(&sandbox, "t::a");
+    let small = format!("POCL_MAX_WORK_GROUP_SIZE=2 OCL_ICD_VENDORS={POCL} ./a.out");
+    shell(&sandbox, &small).exits(77).prints("CANNOT RUN: this needs work-groups of ");
 }
 
 #[test]

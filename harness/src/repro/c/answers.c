@@ -76,7 +76,8 @@ void expect_handle(const void *handle, const char *what) {
 }
 
 struct kept_answer keep_answer(size_t count, const cl_ulong *recorded) {
-    struct kept_answer kept = {answer_size ? (cl_long)number(0) : 0, answer_size == count * width};
+    struct kept_answer kept = {answer_size ? (cl_long)number(0) : 0, answer_size / width,
+                               answer_size == count * width};
     for (size_t i = 0; kept.as_recorded && i < count; i++)
         kept.as_recorded = number(i) == recorded[i];
     return kept;

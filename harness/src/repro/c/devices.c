@@ -184,13 +184,12 @@ void need_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type
 void need_work_group(cl_kernel kernel, cl_device_id on, size_t dimensions, const size_t *local) {
     size_t most = 0, items = 1;
     CALL(clGetKernelWorkGroupInfo(kernel, on, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
+    bool fits = true;
     for (size_t i = 0; i < dimensions; i++) {
         items *= local[i];
-        if (on == device && local[i] > work_item_size(i))
-            cannot_run("this needs %zu work-items in dimension %zu of a group", local[i], i);
+        fits &= on != device || local[i] <= work_item_size(i);
     }
-    if (items > most)
-        cannot_run("this needs work-groups of %zu, and the kernel allows %zu here", items, most);
+    oversized_group = fits && items <= most ? 0 : items;
 }
 
 void *extension_function(const char *name) {

@@ -10,6 +10,7 @@ enum { EXIT_FAULT = 1, EXIT_USAGE = 2, EXIT_CANNOT_RUN = 77 };
 char *data;
 _Thread_local cl_int status, refusal;
 _Thread_local bool expecting;
+_Thread_local size_t oversized_group;
 static _Thread_local const char *refused_call;
 static const char *_Atomic broken_assumption;
 static bool finished;
@@ -120,6 +121,11 @@ const char *error_name(cl_int code) {
 #define FUNCTION_OF(call) (int)strcspn(call, "("), call
 
 void judge_call(const char *call, cl_int code) {
+    if (strstr(call, "clEnqueueNDRangeKernel") == call) {
+        if (code != CL_SUCCESS && oversized_group)
+            cannot_run("this needs work-groups of %zu, which are too large here", oversized_group);
+        oversized_group = 0;
+    }
     if (code == CL_SUCCESS)
         return;
     if (!expecting)

@@ -39,6 +39,7 @@ int pass(void);
 /* Between expect_error and expected_error one call has to fail, and later ones are left out. */
 extern _Thread_local cl_int status, refusal;
 extern _Thread_local bool expecting;
+extern _Thread_local size_t oversized_group;
 void judge_call(const char *call, cl_int code);
 void judge_object(const char *call, cl_int code, const void *object);
 void expect_error(void);
@@ -76,6 +77,7 @@ size_t list_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type t
                     cl_image_format **formats);
 void need_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
                  cl_image_format format);
+/* If the next launch is refused, and its groups are too large for this device, that is no fault. */
 void need_work_group(cl_kernel kernel, cl_device_id on, size_t dimensions, const size_t *local);
 void *extension_function(const char *name);
 
@@ -106,6 +108,7 @@ void ask_image_formats(cl_context context, cl_mem_object_type type);
 enum answer_type { TEXT, POINTER, INT, UINT, ULONG, SIZE, BYTES, UINTS, ULONGS, SIZE_LIST };
 struct kept_answer {
     cl_long value;    /* Its first number. */
+    cl_long count;    /* How many it has. */
     bool as_recorded; /* Whether it is what clvet was told. */
 };
 void expect_form(const char *name, enum answer_type type);
