@@ -159,6 +159,9 @@ fn a_program_fails_where_its_case_did() {
             "CL_BUILD_PROGRAM_FAILURE",
         ),
     ];
+    let limit = "{when: 1, program: {source: 'kernel void k() {}'}, \
+                 steps: [assert: kernel.k.work_group_size == 0]}";
+    let cases = [&cases[..], &[(limit, "again gives what clvet found wrong")]].concat();
     let body = |(index, (steps, _)): (usize, &(&str, &str))| {
         (format!("c{index}"), format!("{BUFFERS}\nsteps: [{steps}]"))
     };
