@@ -3,7 +3,7 @@ rules:
   - cases:
       - "pyopencl/algorithm::scan-order[method=sequential,size=large]"
       - "pyopencl/algorithm::radix-sort[method=sequential,size=large]"
-    when: {platform: rusticl, device: llvmpipe}
+    when: {platform: rusticl, device: llvmpipe, driver: "22.3"}
     xfail: fail
     stage: check
     log: wrong values in (own|keys)\b

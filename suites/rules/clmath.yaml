@@ -6,25 +6,44 @@ rules:
     log: 'counts=\[2, .*f=sin,'
     reason: >-
       sin of a float vector is wrong in its small lanes when another lane is very large: 2.2e-8 gives 0.011.
-      Seen on PoCL 3.1 and 7.1.
 
-  - cases: "pyopencl/clmath::real[family=parts,T=float,*]"
+  - cases: "pyopencl/clmath::real[family=parts,*]"
     when: *pocl
     xfail: fail
     strict: false
     log: 'counts=\[2, .*f=ldexp,'
     reason: >-
-      ldexp of a float vector is not correctly rounded where the result is subnormal (0.6 ULP), for a few
-      arguments. Seen on PoCL 3.1 and 7.1.
+      ldexp of a vector is not correctly rounded where the result is subnormal (up to 1 ULP), for a few
+      arguments.
+
+  # Seen with PoCL 3.1 and 5.0. They are not strict, since a variant can keep PoCL from using AVX-512.
+  - cases: "pyopencl/clmath::real[family=parts,T=double,*]"
+    when: &pocl-avx512 {<<: *pocl, cpu-flag: avx512f}
+    xfail: fail
+    strict: false
+    log: f=frexp,.*lanes=8
+    reason: With AVX-512, frexp of a double8 gives the exponent -1022 for 0.
+
+  - cases: "pyopencl/clmath::real[family=power,T=double,widths=wide]"
+    when: *pocl-avx512
+    xfail: fail
+    strict: false
+    log: f=pow,.*lanes=8
+    reason: With AVX-512, pow of a double8 is off by 87 ULP for some arguments, and misses an overflow.
+
+  - cases: "pyopencl/clmath::real[family=remainders,T=double,widths=wide]"
+    when: *pocl-avx512
+    skip: true
+    reason: With AVX-512, fmod of a double8 gives no answer within a minute.
 
   - cases: "pyopencl/clmath::zero-signs[*]"
     when: *pocl
     xfail: fail
     log: 'value=cospi\(x\)'
-    reason: cospi(0.5) is -0, where the specification has +0. Seen on PoCL 3.1 and 7.1.
+    reason: cospi(0.5) is -0, where the specification has +0.
 
   - cases: "pyopencl/clmath::integer[T=long]"
-    when: &rusticl {platform: rusticl, device: llvmpipe, driver: "22.3"}
+    when: &rusticl {platform: rusticl, device: llvmpipe, driver: ">= 22.3, <= 25.0"}
     xfail: fail
     log: value=mad_sat
     reason: mad_sat of long saturates where it should not, and at the wrong end.
@@ -56,7 +75,7 @@ rules:
     reason: llvmpipe compiles each lane of a vector on its own, and needs over a minute on a loaded machine for these.
 
   - cases: "pyopencl/clmath::integer[T=long]"
-    when: {icd: intel-ocl-cpu, driver: "2026.22"}
+    when: {platform: Intel, type: cpu, driver: "2026.22"}
     xfail: fail
     log: value=mad_sat
     reason: mad_sat of long fails to saturate, or saturates at the wrong end.

@@ -39,6 +39,11 @@ rules:
     log: CL_PROFILING_INFO_NOT_AVAILABLE succeeded
     reason: rusticl gives times for a command whose queue was made without profiling.
 
+  - cases: "pyopencl/wrapper::image-region[*,command=to-buffer]"
+    when: {platform: rusticl, driver: "25.0"}
+    xfail: [fail, crash]
+    reason: A copy from part of an image to a buffer writes to the wrong places, and can damage the heap.
+
   - cases: "pyopencl/wrapper::device-address"
     when: {platform: Portable Computing Language, driver: "6.0"}
     xfail: fail

@@ -19,11 +19,15 @@ const BAD_USAGE: u8 = 2;
 
 /// Tests a distribution's OpenCL packages, and names the cause when they are broken
 #[derive(Parser)]
-#[command(name = "clvet", version, after_help = "Exit status:
+#[command(
+    name = "clvet",
+    version,
+    after_help = "Exit status:
    0  something ran, and every verdict is as expected
    1  an unexpected verdict, or a broken stack
    2  bad usage or a bad file; nothing ran
-  77  nothing to test on, and nothing is broken")]
+  77  nothing to test on, and nothing is broken"
+)]
 enum Command {
     /// Check the stack, then run cases on every device
     Run(Box<RunOptions>),
@@ -82,7 +86,8 @@ fn devices(stack: StackOptions) -> Result<u8, String> {
     let bench = Bench::examine(Knowledge::load(&options)?, &options, stop, None, false)?;
     let mut run = Run { machine: bench.knowledge.machine.clone(), ..Run::default() };
     bench.describe(&mut run);
-    let failed = bench.stack.checks.iter().filter(|check| check.transcript.outcome.kind.is_failure());
+    let failed =
+        bench.stack.checks.iter().filter(|check| check.transcript.outcome.kind.is_failure());
     let faults: Vec<String> = failed
         .map(|check| {
             let message = check.transcript.outcome.message.lines().next().unwrap_or_default();

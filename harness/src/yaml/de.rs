@@ -2,6 +2,7 @@
 
 use super::embed::RAW;
 use super::forms::SPANNED;
+use super::node::Entry;
 use super::{unknown, Error, Node, Spanned, Value};
 use serde::de::value::{SeqDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
@@ -186,7 +187,7 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
 }
 
 /// The entries that are still to be read.
-struct Entries<'de>(&'de [(Spanned<Arc<str>>, Node)]);
+struct Entries<'de>(&'de [Entry]);
 
 impl<'de> de::MapAccess<'de> for Entries<'de> {
     type Error = Error;

@@ -3,6 +3,9 @@
 use super::Spanned;
 use std::sync::Arc;
 
+/// A key and its value.
+pub type Entry = (Spanned<Arc<str>>, Node);
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub line: u32,
@@ -16,7 +19,7 @@ pub enum Value {
     Text(Arc<str>),
     List(Vec<Node>),
     /// In the order written, with `<<` merges done and no key twice.
-    Map(Vec<(Spanned<Arc<str>>, Node)>),
+    Map(Vec<Entry>),
 }
 
 impl Node {
@@ -33,7 +36,7 @@ impl Node {
         }
     }
 
-    pub fn entries(&self) -> &[(Spanned<Arc<str>>, Node)] {
+    pub fn entries(&self) -> &[Entry] {
         match &self.value {
             Value::Map(entries) => entries,
             _ => &[],

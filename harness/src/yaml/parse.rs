@@ -4,6 +4,7 @@
 //! positions. So one pass learns the document's shape, and a second asks for each scalar as a
 //! string. Those are mostly borrowed from the input, which tells where they stand.
 
+use super::node::Entry;
 use super::{Error, Node, Spanned, Value};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::cell::{Cell, RefCell};
@@ -301,7 +302,7 @@ impl<'de> Visitor<'de> for Container<'_> {
     }
 }
 
-fn merged_entries(merged: Node) -> Result<Vec<(Spanned<Arc<str>>, Node)>, Error> {
+fn merged_entries(merged: Node) -> Result<Vec<Entry>, Error> {
     match merged.value {
         Value::Map(entries) => Ok(entries),
         Value::List(maps) => {

@@ -17,8 +17,17 @@ fn every_upstream_test_is_mirrored_by_its_own_projects_suites() {
 #[test]
 fn the_compensated_cases_notice_fast_math_and_an_unfused_fma() {
     let failures = |options: &str, status| {
-        let run = ["run", "--icd", "pocl", "--no-health-check", "kahan-sum", "f=two_sum", "f=two_product"];
-        let ran = Sandbox::new().clvet(&[&run[..], &["--set", &format!("options={options}")]].concat());
+        let run = [
+            "run",
+            "--icd",
+            "pocl",
+            "--no-health-check",
+            "kahan-sum",
+            "f=two_sum",
+            "f=two_product",
+        ];
+        let ran =
+            Sandbox::new().clvet(&[&run[..], &["--set", &format!("options={options}")]].concat());
         let verdicts = ran.exits(status).verdicts();
         Vec::from_iter(verdicts.split(' ').filter_map(|pair| pair.strip_suffix("=fail"))).join(" ")
     };
