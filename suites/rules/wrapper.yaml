@@ -8,12 +8,12 @@ rules:
     log: ill-formed answer of 4 bytes
     reason: The driver answers CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES with 32 bits. It is a bit field, which has 64.
 
-  - cases: "pyopencl/wrapper::blocks[call=map]"
+  - cases: ["pyopencl/wrapper::blocks[call=map]", "pyopencl/wrapper::blocks[call=read]"]
     when: &rusticl-22 {platform: rusticl, driver: "22.3"}
     xfail: fail
     log: CL_EVENT_COMMAND_EXECUTION_STATUS is [23], not 0
     strict: false
-    reason: Now and then a blocking map returns before an earlier kernel of its in-order queue is complete.
+    reason: Now and then a blocking map or read returns before the event of an earlier kernel in its queue says complete.
 
   - cases: "pyopencl/wrapper::devices-by-type[type=DEFAULT]"
     when: *rusticl-22

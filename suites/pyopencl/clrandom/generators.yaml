@@ -34,7 +34,7 @@ anchors:
   - &integers
     launch: fill_{T}
     args: [z, *n, *key, {type: "{T}", value: low}, {type: long, value: span}, {type: long, value: 2**32}]
-    global: 256
+    global: 4096
 
 defaults:
   program:
