@@ -24,8 +24,13 @@ cases:
     steps: [{build: main}]
 
   - name: build-histogram
+    description: pyFAI falls back on this form where a compiler refuses its 64-bit atomics, as PoCL's does.
     program:
-      files: [*doubleword, *preprocess, $site_packages/pyFAI/resources/openCL/ocl_histo.cl]
+      files:
+        - $site_packages/pyFAI/resources/openCL/deactivate_atomic64.cl
+        - *doubleword
+        - *preprocess
+        - $site_packages/pyFAI/resources/openCL/ocl_histo.cl
       includes: *no_editor_header
       defines: {NBINS: 500, NIMAGE: 94965, WORKGROUP_SIZE: 32}
     steps: [{build: main}]
