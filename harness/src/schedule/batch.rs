@@ -4,6 +4,7 @@ use super::queue::Claim;
 use super::{Cache, Pool, Task, Transcript, Work, Worker};
 use crate::record::Outcome;
 use crate::script::Script;
+use crate::worker::Job;
 
 /// The most cases that share a process. Their results wait for its exit.
 const BATCH_SIZE: usize = 100;
@@ -49,8 +50,10 @@ impl<'a> Pool<'a> {
     }
 
     fn open(&self, task: &Task) -> Option<Batch<'a>> {
-        let worker = self.launcher.start(&task.target.setting, Cache::Shared(task.cache)).ok()?;
-        Some(Batch { worker, passed: Vec::new(), suspect: None })
+        let mut worker =
+            self.launcher.start(&task.target.setting, Cache::Shared(task.cache)).ok()?;
+        let held = worker.perform(&Job::Hold { device: task.target.index }, task.limit);
+        held.passed().then_some(Batch { worker, passed: Vec::new(), suspect: None })
     }
 
     fn add(&self, batch: &mut Batch<'a>, task: &'a Task<'a>, script: Box<Script>) {

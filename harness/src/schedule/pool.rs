@@ -130,12 +130,12 @@ impl<'a> Pool<'a> {
 
     /// Runs a script in a process of its own.
     pub(super) fn alone(&self, task: &Task, script: &Script, earlier: Vec<Attempt>) {
-        let job = task.job(script);
+        let (job, setting) = (task.job(script), task.setting());
         self.attempt(task, Some(script), earlier, |is_first| {
             // A later attempt must not pass on what an earlier one left in the cache.
             let is_warm = is_first && self.may_use_cache(task, script);
             let cache = if is_warm { Cache::Shared(task.cache) } else { Cache::Cold };
-            let mut transcript = self.launcher.once(&task.target.setting, cache, &job, task.limit);
+            let mut transcript = self.launcher.once(&setting, cache, &job, task.limit);
             self.history.complete(task, &mut transcript);
             transcript
         });

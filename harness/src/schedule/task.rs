@@ -1,6 +1,6 @@
 //! The unit of work.
 
-use super::Target;
+use super::{Setting, Target};
 use crate::plan::{Planned, ProgramId};
 use crate::program::Test;
 use crate::record::Outcome;
@@ -39,6 +39,20 @@ impl Task<'_> {
             Work::Case => &self.planned.programs,
             _ => &[],
         }
+    }
+
+    /// A case with large arrays has glibc keep what it frees, which saves a third of its page faults.
+    pub(super) fn setting(&self) -> Setting {
+        const LARGE_BYTES: u64 = 16 << 20;
+        let mut setting = self.target.setting.clone();
+        if self.planned.memory > LARGE_BYTES {
+            let limits =
+                [("MALLOC_MMAP_THRESHOLD_", 32 << 20), ("MALLOC_TRIM_THRESHOLD_", 256 << 20)];
+            setting
+                .variables
+                .extend(limits.map(|(name, bytes): (&str, u32)| (name.into(), bytes.to_string())));
+        }
+        setting
     }
 
     pub(super) fn job(&self, script: &Script) -> Job {

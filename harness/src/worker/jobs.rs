@@ -20,7 +20,7 @@ pub(super) fn failure(stage: Stage, error: impl ToString) -> Failure {
 #[derive(Default)]
 pub struct State {
     devices: Vec<cl::Device>,
-    /// A builder's context. The compiler's start-up work goes with the last context.
+    /// Held by a builder or a batch, since the compiler's start-up work goes with the last context.
     session: Option<execute::Session>,
 }
 
@@ -31,6 +31,7 @@ impl State {
             Job::Probe { library } => health::probe(library.as_deref(), channel),
             Job::Together { members, turns } => health::together(&members, &turns, channel),
             Job::Run { device, script, seed } => self.run(device, &script, seed, channel),
+            Job::Hold { device } => self.session(device, channel).map(|_| Outcome::pass()),
             Job::Build { device, build } => self.build(device, &build, channel),
             Job::Command { arguments, directory } => command(&arguments, directory, channel),
             Job::Quit => {
@@ -66,23 +67,25 @@ impl State {
         Ok(execute::run(script, seed, device, &std::env::temp_dir(), &|event| channel.event(event)))
     }
 
+    fn session(&mut self, device: usize, channel: &Channel) -> Result<&execute::Session, Failure> {
+        let session = match self.session.take() {
+            Some(session) => session,
+            None => execute::Session::open(self.device(device, channel)?, &|event| {
+                channel.event(event)
+            })?,
+        };
+        Ok(self.session.insert(session))
+    }
+
     fn build(
         &mut self,
         device: usize,
         build: &Build,
         channel: &Channel,
     ) -> Result<Outcome, Failure> {
-        let events = &|event| channel.event(event);
-        let session = match self.session.take() {
-            Some(session) => session,
-            None => execute::Session::open(self.device(device, channel)?, events)?,
-        };
+        let session = self.session(device, channel)?;
         channel.enter(Stage::Build, "");
-        let log = self
-            .session
-            .insert(session)
-            .prebuild(build)
-            .map_err(|error| failure(Stage::Build, error))?;
+        let log = session.prebuild(build).map_err(|error| failure(Stage::Build, error))?;
         channel.event(Event::Built {
             program: String::new(),
             options: build.options.clone(),

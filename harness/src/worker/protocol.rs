@@ -28,6 +28,10 @@ pub enum Job {
         script: Box<Script>,
         seed: u64,
     },
+    /// Keeps a context open until the exit, and with it the compiler that later jobs use.
+    Hold {
+        device: usize,
+    },
     /// Compiles into the driver's cache.
     Build {
         device: usize,
