@@ -15,12 +15,12 @@ from typing import Any
 
 import pytest
 
-# pyopencl puts the device's name and address into its test ids.
+# pyopencl puts the device's name into its test ids, and some builds its address too.
 DEVICE_SPELLINGS = [
-    (r"<context factory for <pyopencl\.Device .*? at 0x[0-9a-f]+>>?", "device"),
-    (r"<pyopencl\.Device .*? at 0x[0-9a-f]+>", "device"),
-    (r"<pyopencl\.Platform .*? at 0x[0-9a-f]+>", "platform"),
     (r" at 0x[0-9a-f]+", ""),
+    (r"<pyopencl\.Device '.*?' on '.*?'>", "device"),
+    (r"<pyopencl\.Platform '.*?'>", "platform"),
+    (r"<context factory for device>?", "device"),
 ]
 
 

@@ -39,6 +39,11 @@ import atexit, ctypes, os, pytest
 
 @pytest.mark.parametrize("device", [os.environ["CLVET_DEVICE_NAME"], object()], ids=str)
 def test_passes(device): pass
+@pytest.mark.parametrize("factory", [
+    "<context factory for <pyopencl.Device 'A (1)' on 'B' at 0x55d0>>",
+    "<context factory for <pyopencl.Device 'A (1)' on 'B'>>",
+])
+def test_factory(factory): pass
 def test_segfault(): ctypes.string_at(0)
 def test_fails(): assert 1 + 1 == 3
 def test_skips(): pytest.skip("no camera")
@@ -62,7 +67,8 @@ fn each_pytest_test_is_a_case() {
     let ran = sandbox.run_on("pocl", &[]).exits(1).prints("No module named 'no_such_module'");
     assert_eq!(
         ran.verdicts().replace("py/test_a.py::test_", ""),
-        "passes[device]=pass passes[<object object>]=pass segfault=crash fails=fail skips=skip xfails=xfail \
+        "passes[device]=pass passes[<object object>]=pass \
+         factory[device]=pass factory[device]#2=pass segfault=crash fails=fail skips=skip xfails=xfail \
          leaves=crash aborts_at_exit=crash teardown=fail py/test_broken.py=fail py/test_optional.py=skip"
     );
     assert_eq!(ran.result("t::py/test_a.py::test_skips")["outcome"]["message"], "no camera");
