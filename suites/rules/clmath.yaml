@@ -86,11 +86,17 @@ rules:
     log: value=add_sat
     reason: add_sat(LONG_MIN, LONG_MIN) is 0.
 
-  - cases: "pyopencl/clmath::real[family=parts,T=float,*]"
+  - cases: "pyopencl/clmath::real[family=parts,*]"
     when: *oclgrind
     xfail: fail
     log: 'counts=.*value=fract\('
     reason: fract of an infinity is just under 1, where the specification has 0.
+
+  - cases: "pyopencl/clmath::real[family=remainders,T=double,widths=wide]"
+    when: *oclgrind
+    xfail: fail
+    log: 'counts=.*f=remquo,'
+    reason: remquo of a double4 gives wrong remainders.
 
   - cases: "pyopencl/clmath::zero-signs[*]"
     when: *oclgrind
