@@ -3,8 +3,9 @@
 use crate::plan::Plan;
 use crate::record::{Attempt, CaseResult, Outcome, Verdict};
 use crate::run::{self, Arbiter, Bench, Caches, Knowledge, RunOptions};
-use crate::schedule::{Isolation, Observer, Pool, Stop, Task, Transcript};
+use crate::schedule::{Isolation, Observer, Pool, Stop, Task, Transcript, Work};
 use crate::script::Script;
+use crate::suite::Body;
 use crate::{cli, report, worker};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::path::PathBuf;
@@ -75,14 +76,18 @@ impl Tests {
         let knowledge = Knowledge::load(&options.common)?;
         let bench = Bench::examine(knowledge, &options.common, Stop::default(), None, false)?;
         let bench: &Bench = Box::leak(Box::new(bench));
-        let trials = trials(Arbiter { bench, options }, plan);
+        let trials = trials(Arbiter { bench, options }, plan, arguments.list);
         let status = trials.map(|trials| libtest_mimic::run(&arguments, trials).exit_code());
         bench.launcher.remove_scratch();
         status
     }
 }
 
-fn trials(arbiter: Arbiter<'static>, plan: &'static Plan) -> Result<Vec<Trial>, String> {
+fn trials(
+    arbiter: Arbiter<'static>,
+    plan: &'static Plan,
+    is_listing: bool,
+) -> Result<Vec<Trial>, String> {
     let Arbiter { bench, options } = arbiter;
     let caches = Box::leak(Box::new(Caches::new(bench, None)?));
     let mut trials = Vec::new();
@@ -97,16 +102,26 @@ fn trials(arbiter: Arbiter<'static>, plan: &'static Plan) -> Result<Vec<Trial>, 
         trials.push(Trial::test("device", move || Err(format!("no OpenCL device: {why}").into())));
     }
     for task in &*run::tasks(bench, plan, caches, options)?.leak() {
-        trials.push(Trial::ignorable_test(
-            format!("{}::{}", task.target.device.label, task.id),
-            move || {
-                let lone = LoneResult { arbiter, result: OnceLock::new() };
-                Pool::run(&bench.launcher, std::slice::from_ref(task), 1, Isolation::Case, &lone)?;
-                completion(lone.result.get().ok_or("the case gave no result")?)
-            },
-        ));
+        let name = format!("{}::{}", task.target.device.label, task.id);
+        let trial = Trial::ignorable_test(name, move || {
+            let lone = LoneResult { arbiter, result: OnceLock::new() };
+            Pool::run(&bench.launcher, std::slice::from_ref(task), 1, Isolation::Case, &lone)?;
+            completion(lone.result.get().ok_or("the case gave no result")?)
+        });
+        // nextest knows a skip only from the list: whatever exits with 0 has passed.
+        trials.push(trial.with_ignored_flag(is_listing && will_skip(task)));
     }
     Ok(trials)
+}
+
+fn will_skip(task: &Task) -> bool {
+    match (&task.work, task.planned.case.body()) {
+        (Work::Settled(outcome), _) => !outcome.kind.is_failure(),
+        (_, Ok(Body::Steps(script) | Body::Program(_, script))) => {
+            script.unmet(&task.target.device.info).is_some()
+        }
+        (_, body) => matches!(body, Ok(Body::Unset(_))),
+    }
 }
 
 fn completion(result: &CaseResult) -> Result<Completion, Failed> {
