@@ -74,11 +74,18 @@ rules:
     skip: true
     reason: llvmpipe compiles each lane of a vector on its own, and needs over a minute on a loaded machine for these.
 
-  - cases: "pyopencl/clmath::integer[T=long]"
-    when: {platform: Intel, type: cpu, driver: "2026.22"}
+  - cases: ["pyopencl/clmath::integer[T=long]", "pyopencl/clmath::integer[T=int]", "pyopencl/clmath::integer[T=uint]"]
+    when: &intel {platform: Intel, type: cpu, driver: "2026.22"}
     xfail: fail
     log: value=mad_sat
-    reason: mad_sat of long fails to saturate, or saturates at the wrong end.
+    reason: mad_sat of long, and of int and uint vectors, fails to saturate, or saturates at the wrong end.
+
+  - cases: "pyopencl/clmath::real[family=order,T=double,*]"
+    when: *intel
+    xfail: fail
+    strict: false
+    log: counts=.*f=clamp,
+    reason: clamp(x, NAN, NAN) is NaN, where the specification's formula gives x. Not every seed has two NaN limits.
 
   - cases: "pyopencl/clmath::integer[T=long]"
     when: &oclgrind {platform: Oclgrind, driver: "21.10"}

@@ -104,12 +104,12 @@ rules:
       on 2 GiB or more with NVIDIA's driver.
     bug: https://github.com/inducer/pyopencl/issues/395
 
-  # Intel
+  # Intel. Its CPU runtime 2026.22 has none of these faults.
   - cases:
       - "pyopencl/wrapper::image-3d[*]"
       - "pyopencl/wrapper::image-from-padded-rows[image=3d,*]"
       - "pyopencl/wrapper::image-and-sampler-info"
-    when: &intel {platform: Intel(R)}
+    when: &intel {platform: Intel(R), driver: "< 2026"}
     xfail: crash
     strict: false
     reason: pyopencl's tests leave out 3D images and the queries of images on Intel's platforms, where they crashed.
@@ -129,7 +129,7 @@ rules:
   - cases:
       - "pyopencl/array::zero-size"
       - "pyopencl/algorithm::bitonic-argsort[*,size=small]"
-    when: &intel-cpu {platform: Intel(R) OpenCL, type: cpu}
+    when: &intel-cpu {platform: Intel(R) OpenCL, type: cpu, driver: "< 2026"}
     xfail: fail
     log: CL_INVALID_
     strict: false

@@ -69,7 +69,7 @@ rules:
     reason: The driver lets the status of a user event be set twice.
 
   - cases: "pyopencl/wrapper::program-and-kernel-info"
-    when: *nvidia
+    when: [*nvidia, &intel {platform: Intel, type: cpu, driver: "2026.22"}]
     xfail: fail
     log: clGetKernelArgInfo failed with CL_INVALID_VALUE
     reason: An argument index that is too large gets CL_INVALID_VALUE, not CL_INVALID_ARG_INDEX.

@@ -45,15 +45,16 @@ cases:
   - name: extension
     matrix:
       name:
-        - cl_khr_byte_addressable_store
-        - cl_khr_fp16
-        - cl_khr_fp64
-        - cles_khr_int64
-        - cl_khr_extended_bit_ops
-        - cl_khr_integer_dot_product
-        - cl_intel_subgroups
-    requires: {extensions: [$name]}
-    program: {file: claims.cl, options: -DTEST_$name, defines: {CLAIM: $name}}
+        - {name: cl_khr_byte_addressable_store, <<: &any-language {options: "", c: "1.0"}}
+        - {name: cl_khr_fp16, <<: *any-language}
+        - {name: cl_khr_fp64, <<: *any-language}
+        - {name: cles_khr_int64, <<: *any-language}
+        - {name: cl_khr_extended_bit_ops, <<: *any-language}
+        # Its builtins depend on feature macros, which came with 3.0.
+        - {name: cl_khr_integer_dot_product, options: -cl-std=CL3.0, c: "3.0"}
+        - {name: cl_intel_subgroups, <<: *any-language}
+    requires: {extensions: [$name.name], opencl-c: $name.c}
+    program: {file: claims.cl, options: $name.options -DTEST_$name.name, defines: {CLAIM: $name.name}}
     buffers: &claim-buffers
       x: {type: int, len: 64, fill: 15 * arange(64)}
       cells: {type: int, len: 64, fill: 0}

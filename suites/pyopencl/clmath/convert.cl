@@ -1,14 +1,19 @@
 // Each kernel converts its input in several ways, and writes a row of n results for each way.
-// A work-item takes five values: one as a scalar, and four as a vector.
-#define LOAD(S, x)                                       \
-    size_t i = 5 * get_global_id(0);                     \
-    size_t n = 5 * get_global_size(0);                   \
-    S scalar = x[i];                                     \
-    JOIN(S, 4) vector = vload4(0, x + i + 1);
+// A work-item takes one value as a scalar, and LANES more as a vector.
+#ifndef LANES
+#define LANES 4
+#endif
 
-#define ROW(out, OUT, to, how)                                                \
-    out[i] = convert_##OUT(convert_##to##how(scalar));                        \
-    vstore4(convert_##OUT##4(convert_##to##4##how(vector)), 0, out + i + 1);  \
+#define LOAD(S, x)                                            \
+    size_t i = (1 + LANES) * get_global_id(0);                \
+    size_t n = (1 + LANES) * get_global_size(0);              \
+    S scalar = x[i];                                          \
+    JOIN(S, LANES) vector = JOIN(vload, LANES)(0, x + i + 1);
+
+#define CONVERT(type, how) JOIN(JOIN(convert_, JOIN(type, LANES)), how)
+#define ROW(out, OUT, to, how)                                                     \
+    out[i] = convert_##OUT(convert_##to##how(scalar));                             \
+    JOIN(vstore, LANES)(CONVERT(OUT, )(CONVERT(to, how)(vector)), 0, out + i + 1); \
     out += n;
 
 #define INTEGERS(out, how)                                                            \

@@ -75,11 +75,15 @@ cases:
   - name: convert-from-real
     matrix:
       how:
-        # Without saturation, only values that every type holds have a result.
-        - {name: in_range, kernel: IN_RANGE, x: "concat(arange(508) / 4, uniform(0, 127))"}
-        # NaN is left out: the specification only says that it "should" give 0.
+        # Without saturation, only values that the type holds have a result.
+        - name: in_range
+          kernel: IN_RANGE
+          saturates: false
+          x: concat(arange(-512, 1020, 3) / 4, uniform(-127, 127, 200), loguniform(0.1, 1e20) * choice([-1, 1]))
+        # NaN has a case of its own, stack/compiler::saturate-nan.
         - name: saturate
           kernel: SATURATING
+          saturates: true
           x: >-
             concat(repeat(special()[:-1], 5), special(long), special(ulong), arange(-520, 1040, 3) / 4,
                    loguniform(0.1, 1e20) * choice([-1, 1]))
@@ -103,6 +107,7 @@ cases:
                 offset: (8 * {block} + {row}) * n
                 count: n
                 equals: long(convert(x, {D}, {rounding}, saturate=true))
+                where: $how.saturates or lowest({D}) <= x <= highest({D})
 
   - name: half-storage
     description: Every device loads and stores half, even one that cannot compute with it.

@@ -1,0 +1,122 @@
+version: 1
+suite: stack/compiler
+description: Every atomic operation, in global and in local memory.
+
+anchors:
+  - &families
+    - {name: int, <<: &core {style: atomic, options: "", bits: 32, needs: {opencl-c: "1.1"}}, T: int, U: uint}
+    - {name: uint, <<: *core, T: uint, U: uint}
+    - name: atom-int
+      <<: &atom
+        style: atom
+        options: ""
+        bits: 32
+        needs:
+          extensions: [cl_khr_global_int32_base_atomics, cl_khr_global_int32_extended_atomics,
+                       cl_khr_local_int32_base_atomics, cl_khr_local_int32_extended_atomics]
+      T: int
+      U: uint
+    - {name: atom-uint, <<: *atom, T: uint, U: uint}
+    - name: atom-long
+      <<: &wide {<<: *atom, bits: 64, needs: {extensions: [cl_khr_int64_base_atomics, cl_khr_int64_extended_atomics]}}
+      T: long
+      U: ulong
+    - {name: atom-ulong, <<: *wide, T: ulong, U: ulong}
+    - name: explicit-int
+      <<: &explicit
+        style: explicit
+        options: -cl-std=CL3.0
+        bits: 32
+        needs: {opencl-c: "3.0", features: [__opencl_c_atomic_scope_device]}
+      T: int
+      U: uint
+    - {name: explicit-uint, <<: *explicit, T: uint, U: uint}
+  - &program
+    files: [../../pyopencl/clmath/common.cl, atomics.cl]
+    options: $family.options
+    defines: {STYLE: $family.style, T: $family.T, U: $family.U, BITS: $family.bits, SCOPE: memory_scope_device}
+
+cases:
+  - name: atomic-results
+    description: What each operation stores and what it returns, for every pair of special values.
+    matrix: {family: *families}
+    requires: $family.needs
+    program: *program
+    let:
+      s: special($family.T)
+      n: 8 * (len(s) ** 2 // 8 + 32)
+      wg: 8 if kernel.once.max_local_size >= 8 else 1
+    buffers:
+      x: {type: $family.T, len: n, fill: "concat(repeat(s, len(s)), randbits())[:n]", memory: host}
+      v: {type: $family.T, len: n, fill: "concat(tile(s, len(s)), randbits())[:n]"}
+      # Half are right, and the others are wrong in one bit.
+      guess: {type: $family.T, len: n, fill: "$family.T(x ^ (randint(0, 2) << randint(0, $family.bits)))"}
+      cells: {type: $family.T, shape: [n, 11], fill: "repeat(x, 11)"}
+      olds: {type: $family.T, shape: [n, 11]}
+    steps:
+      - each: in_local
+        in: [0, 1]
+        steps:
+          - reset: [cells, olds]
+          - launch: once
+            args: [{type: int, value: in_local}, cells, olds, v, guess, {local: $family.T, len: 11 * wg}]
+            global: n
+            local: wg
+          - {check: olds, equals: cells}
+          - check: cells
+            equals: >-
+              $family.T(stack(x + v, x - v, x + 1, x - 1, v, where(x == guess, v, x), minimum(x, v), maximum(x, v),
+                              x & v, x | v, x ^ v, axis=-1))
+
+  - name: atomic-contention
+    description: No operation is lost or seen twice. On a CPU that shows only while two cores run the kernel.
+    matrix:
+      family: *families
+      size:
+        - {name: small, groups: 3, rounds: 4, launches: 1}
+        - {name: large, groups: 64, rounds: 64, launches: 4}
+    requires: $family.needs
+    program: *program
+    let: {start: 2 ** 28}
+    steps:
+      - for: [space, rows]
+        in: [[global, 1], [local, $size.groups]]
+        let:
+          wg: minimum(64, kernel.contend_{space}.max_local_size)
+          n: $size.groups * wg
+        buffers:
+          cells: {type: $family.T, shape: ["{rows}", 10], fill: start}
+          books: {type: $family.U, shape: ["{rows}", "n // {rows}", 10]}
+        steps:
+          - each: launch
+            in: arange($size.launches)
+            steps:
+              - reset: cells
+              - launch: contend_{space}
+                args: [cells, books, {type: $family.T, value: start}, {type: int, value: $size.rounds}]
+                global: n
+                local: wg
+              - check: cells
+                equals: $family.T(start + sum(got.books, axis=1))
+              - assert: got.cells[:, :4] == start + [3, -3, 1, -1] * (n // {rows} * $size.rounds)
+                message: every addition and subtraction counts
+
+  - name: atomic-float-exchange
+    requires: {opencl-c: "1.1"}
+    program:
+      source: |
+        kernel void swap(global float *cells, global float *olds, global const float *v) {
+            local float near;
+            size_t i = get_global_id(0);
+            near = v[i];
+            olds[2 * i] = atomic_xchg(cells + i, atomic_xchg(&near, -v[i]));
+            olds[2 * i + 1] = near;
+        }
+    buffers:
+      cells: {type: float, len: 64, fill: "uniform(-9, 9)"}
+      v: {type: float, len: 64, fill: "uniform(-9, 9)"}
+      olds: {type: float2, len: 64}
+    steps:
+      - {launch: swap, args: [cells, olds, v], global: 64, local: 1}
+      - {check: cells, equals: v}
+      - {check: olds, equals: "stack(cells, -v, axis=-1)"}

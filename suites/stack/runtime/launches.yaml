@@ -1,0 +1,145 @@
+version: 1
+suite: stack/runtime
+description: Launches of every shape and size, and their arguments.
+
+cases:
+  - name: work-items
+    description: What every work-item is told of each of three dimensions, whether the launch has it or not.
+    program:
+      source: |
+        kernel void tell(global int8 *told) {
+            size_t at = 0;
+            for (int d = 2; d >= 0; d--) at = at * get_global_size(d) + get_global_id(d) - get_global_offset(d);
+            for (uint d = 0; d < 3; d++)
+                told[3 * at + d] = (int8)((int)get_global_id(d), (int)get_global_offset(d), (int)get_global_size(d), (int)get_work_dim(),
+                                          (int)get_local_size(d), (int)get_num_groups(d), (int)get_group_id(d), (int)get_local_id(d));
+        }
+    requires: {opencl-c: "1.1"}
+    matrix:
+      range:
+        - {name: 1d, dims: 1, global: [1031], offset: [70001], local: [1], g: [1031, 1, 1], o: [70001, 0, 0], l: [1, 1, 1]}
+        - {name: 2d, dims: 2, global: [34, 21], offset: [3, 260], local: [2, 7], g: [34, 21, 1], o: [3, 260, 0], l: [2, 7, 1]}
+        - {name: 3d, dims: 3, global: [6, 10, 21], offset: [0, 9, 5], local: [2, 2, 3], g: [6, 10, 21], o: [0, 9, 5], l: [2, 2, 3]}
+    let:
+      g: $range.g
+      o: $range.o
+      l: $range.l
+      n: prod(g)
+      id: arange(n)[:, None] // cumprod(g, exclusive=true) % g
+    buffers:
+      told: {type: int8, shape: [n, 3]}
+    steps:
+      - {launch: tell, args: [told], global: $range.global, offset: $range.offset, local: $range.local}
+      - {check: told, equals: "stack(id + o, o, g, $range.dims, l, g // l, id // l, id % l, axis=-1)"}
+      - reset: told
+      # Here the driver chooses the groups, and must then keep to them.
+      - {launch: tell, args: [told], global: $range.global, offset: $range.offset}
+      - check: told
+        equals: c = maximum(got.told[0, :, 4], 1); stack(id + o, o, g, $range.dims, c, g // c, id // c, id % c, axis=-1)
+      - assert: g % got.told[0, :, 4] == 0
+
+  - name: fourth-dimension
+    description: Past the last dimension, sizes are 1 and ids are 0.
+    requires: {opencl-c: "1.1"}
+    program:
+      source: |
+        kernel void tell(global int *z, uint d) {
+            z[0] = get_global_id(d), z[1] = get_global_offset(d), z[2] = get_group_id(d), z[3] = get_local_id(d);
+            z[4] = get_global_size(d), z[5] = get_local_size(d), z[6] = get_num_groups(d);
+        }
+    buffers:
+      z: {type: int, len: 7}
+    steps:
+      - {launch: tell, args: [z, {type: uint, value: 3}], global: 1, offset: 5}
+      - {check: z, equals: [0, 0, 0, 0, 1, 1, 1]}
+
+  - name: many-groups
+    description: Past the 16 bits that hardware has for some counts. Each work-item runs once.
+    matrix:
+      size: [large]
+      range:
+        - {name: x, global: [70001, 1, 1], local: [1, 1, 1]}
+        - {name: y, global: [2, 70001, 1], local: [2, 1, 1]}
+        - {name: z, global: [1, 2, 70001], local: [1, 1, 1]}
+        - {name: items, global: [16777344, 1, 1], local: [16, 1, 1]}
+    program:
+      source: |
+        kernel void visit(global uchar *visits) {
+            visits[(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)] += 1;
+        }
+    let: {g: $range.global, n: prod(g)}
+    buffers:
+      visits: {type: uchar, len: n + 64, fill: 0}
+    steps:
+      - {launch: visit, args: [visits], global: $range.global, local: $range.local}
+      - {launch: visit, args: [visits], global: $range.global}
+      - {check: visits, count: n, equals: 2}
+      - {check: visits, offset: n, equals: 0}
+
+  - name: far-offset
+    requires: {opencl: "1.1", when: device.address_bits == 64}
+    program:
+      source: |
+        kernel void tell(global ulong2 *z) { z[get_local_id(0)] = (ulong2)(get_global_id(0), get_global_offset(0)); }
+    buffers:
+      z: {type: ulong2, len: 4}
+    steps:
+      - each: start
+        in: [2 ** 31 - 2, 2 ** 32 + 5]
+        steps:
+          - {launch: tell, args: [z], global: 4, local: 4, offset: start}
+          - {check: z, equals: "stack(start + arange(4), start, axis=-1)"}
+
+  - name: many-arguments
+    description: 32 values, a struct and constant memory, set anew for each of several launches that wait in the queue.
+    structs:
+      bundle: {tag: char, values: "int[40]", last: short}
+    program:
+      source: |
+        #define EIGHT(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)
+        #define ALL(F) EIGHT(F, a) EIGHT(F, b) EIGHT(F, c) EIGHT(F, d)
+        #define TAKE(name) int name,
+        #define SHOW(name) *z++ = name;
+        typedef struct { char tag; int values[40]; short last; } bundle;
+        kernel void show(global int *z, int row, ALL(TAKE) bundle all, constant int *table) {
+            z += 75 * row;
+            ALL(SHOW)
+            *z++ = all.tag;
+            for (int k = 0; k < 40; k++) *z++ = all.values[k];
+            *z++ = all.last;
+            *z++ = table[4095 - row];
+        }
+    requires: {when: device.max_parameter_size >= 512 and device.max_constant_buffer_size >= 16384}
+    buffers:
+      x: {type: int, shape: [3, 72], fill: randbits(), memory: host}
+      table: {type: int, len: 4096, fill: randbits(), flags: read-only}
+      z: {type: int, shape: [3, 75]}
+    steps:
+      - user-event: go
+      - {barrier: main, after: go}
+      - each: row
+        in: arange(3)
+        steps:
+          - launch: show
+            args: [z, {type: int, value: row}, {type: int, values: "x[row, :32]"},
+                   {type: bundle, fields: {tag: -row, values: "x[row, 32:]", last: 1000 * row}}, table]
+            global: 1
+      - signal: go
+      - {check: z, equals: "row = arange(3)[:, None]; concat(x[:, :32], -row, x[:, 32:], 1000 * row, table[4095 - row], axis=1)"}
+
+  - name: long-queue
+    description: No command is dropped or reordered when many wait at once.
+    program:
+      source: |
+        kernel void append(global int *log, int value) { log[++log[0]] = value; }
+    buffers:
+      log: {type: int, len: 1101, fill: 0}
+    steps:
+      - user-event: go
+      - {barrier: main, after: go}
+      - each: i
+        in: arange(1100)
+        steps:
+          - {launch: append, args: [log, {type: int, value: i}], global: 1}
+      - signal: go
+      - {check: log, equals: "concat(1100, arange(1100))"}
