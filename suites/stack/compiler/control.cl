@@ -2,7 +2,8 @@ constant int primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
 
 typedef struct { char tag; int values[3]; short last; } record;
 
-record bumped(record r, int at) {
+record bumped(const record *given, int at) {
+    record r = *given;
     r.values[at] += r.tag;
     return r;
 }
@@ -41,7 +42,7 @@ kernel void control(global int *z, global const int *xs, global int *cells, glob
 
     z[3] = primes[x % 8] + "OpenCL"[x % 7];
 
-    record r = {-2, {x, 2 * x, 3 * x}, 5}, s = bumped(r, x % 3);
+    record r = {-2, {x, 2 * x, 3 * x}, 5}, s = bumped(&r, x % 3);
     z[4] = s.values[x % 3] * s.last + r.values[x % 3];
 
     bool either = counted(&calls, x & 1) && counted(&calls, x & 2) || counted(&calls, x & 4);

@@ -118,7 +118,7 @@ cases:
           - [-DA=1, "[1, 0, 0]"]
           - [-DA=2, "[2, 0, 0]"]
           - [-D A=-70000 -DB=0x10, "[-70000, 16, 0]"]
-          - [-DA=B+B -w -D B, "[2, 1, 0]"]
+          - [-DA=B+B -w -DB, "[2, 1, 0]"]
           - [-DA=1 -cl-fast-relaxed-math, "[1, 0, 1]"]
           - [-cl-single-precision-constant -DA=1 -DB=sizeof(1.0), "[1, 4, 0]"]
           - [-DA=1, "[1, 0, 0]"]
@@ -138,6 +138,14 @@ cases:
           - reset: z
           - {launch: report, args: [z], global: 1}
           - {check: z, equals: "{expected}"}
+
+  - name: one-letter-macro
+    program: {options: -D A, source: "kernel void k(global int *z) { *z = A; }"}
+    buffers:
+      z: {type: int, len: 1}
+    steps:
+      - {launch: k, args: [z], global: 1}
+      - {check: z, equals: 1}
 
   - name: similar-sources
     description: Programs of one length, with one kernel's name, that differ far from their start. All are alive at once.

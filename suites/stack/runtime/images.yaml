@@ -112,26 +112,38 @@ cases:
       source: |
         #define PLACE int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), i = (z * 5 + y) * 7 + x;
         constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-        kernel void unpack(global float4 *plain, global float4 *shifted, global int4 *sizes, read_only $image.type source) {
+        kernel void unpack(global float4 *plain, global float4 *shifted, global int3 *sizes, read_only $image.type source) {
             PLACE
             plain[i] = read_imagef(source, $image.at);
             x += 2;
             shifted[i] = read_imagef(source, edge, $image.at);
-            if (i == 0)
-                *sizes = (int4)(get_image_width(source), $image.more,
-                                get_image_channel_order(source) == CLK_RGBA && get_image_channel_data_type(source) == CLK_FLOAT);
+            if (i == 0) *sizes = (int3)(get_image_width(source), $image.more);
         }
     buffers:
       source: {image: $image.name, type: float4, shape: $image.shape, fill: uniform(), flags: read-only}
       plain: &flat {type: float4, shape: $image.shape}
       shifted: *flat
-      sizes: {type: int4, len: 1}
+      sizes: {type: int3, len: 1}
     steps:
       - {launch: unpack, args: [plain, shifted, sizes, source], global: $image.range}
       - {check: plain, equals: source}
       - {check: shifted, equals: "source[..., minimum(arange(7) + 2, 6), :]"}
-      - {check: sizes, equals: "concat(r, 1)"}
-    let: {r: $image.range}
+      - {check: sizes, equals: $image.range}
+
+  - name: format-in-kernel
+    program:
+      source: |
+        kernel void ask(global int *z, read_only image2d_t a, read_only image2d_t b) {
+            z[0] = get_image_channel_order(a) == CLK_RGBA, z[1] = get_image_channel_data_type(a) == CLK_FLOAT;
+            z[2] = get_image_channel_order(b) == CLK_BGRA, z[3] = get_image_channel_data_type(b) == CLK_UNORM_INT8;
+        }
+    buffers:
+      a: {image: 2d, type: float4, shape: [2, 2], flags: read-only}
+      b: {image: 2d, type: uchar4, shape: [2, 2], channel-order: BGRA, channel-type: UNORM_INT8, flags: read-only}
+      z: {type: int, len: 4}
+    steps:
+      - {launch: ask, args: [z, a, b], global: 1}
+      - {check: z, equals: 1}
 
   - name: layers-written
     requires: {opencl: "1.2", opencl-c: "1.2"}

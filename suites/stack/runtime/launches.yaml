@@ -93,14 +93,14 @@ cases:
   - name: many-arguments
     description: 32 values, a struct and constant memory, set anew for each of several launches that wait in the queue.
     structs:
-      bundle: {tag: char, values: "int[40]", last: short}
+      bundle: {tag: char, values: "int[40]", last: int}
     program:
       source: |
         #define EIGHT(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)
         #define ALL(F) EIGHT(F, a) EIGHT(F, b) EIGHT(F, c) EIGHT(F, d)
         #define TAKE(name) int name,
         #define SHOW(name) *z++ = name;
-        typedef struct { char tag; int values[40]; short last; } bundle;
+        typedef struct { char tag; int values[40]; int last; } bundle;
         kernel void show(global int *z, int row, ALL(TAKE) bundle all, constant int *table) {
             z += 75 * row;
             ALL(SHOW)
@@ -126,6 +126,20 @@ cases:
             global: 1
       - signal: go
       - {check: z, equals: "row = arange(3)[:, None]; concat(x[:, :32], -row, x[:, 32:], 1000 * row, table[4095 - row], axis=1)"}
+
+  - name: padded-argument
+    description: A struct's size includes the padding at its end.
+    structs:
+      pair: {wide: int, narrow: short}
+    program:
+      source: |
+        typedef struct { int wide; short narrow; } pair;
+        kernel void show(global int *z, pair p, short next) { z[0] = p.wide, z[1] = p.narrow, z[2] = next; }
+    buffers:
+      z: {type: int, len: 3}
+    steps:
+      - {launch: show, args: [z, {type: pair, fields: {wide: 70000, narrow: -2}}, {type: short, value: 3}], global: 1}
+      - {check: z, equals: [70000, -2, 3]}
 
   - name: long-queue
     description: No command is dropped or reordered when many wait at once.
