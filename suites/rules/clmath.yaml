@@ -81,14 +81,14 @@ rules:
     reason: mad_sat of long, and of int and uint vectors, fails to saturate, or saturates at the wrong end.
 
   - cases: "pyopencl/clmath::real[family=order,T=double,*]"
-    when: *intel
+    when: [*intel, &oclgrind {platform: Oclgrind, driver: "21.10"}]
     xfail: fail
     strict: false
     log: counts=.*f=clamp,
     reason: clamp(x, NAN, NAN) is NaN, where the specification's formula gives x. Not every seed has two NaN limits.
 
   - cases: "pyopencl/clmath::integer[T=long]"
-    when: &oclgrind {platform: Oclgrind, driver: "21.10"}
+    when: *oclgrind
     xfail: fail
     log: value=add_sat
     reason: add_sat(LONG_MIN, LONG_MIN) is 0.
@@ -99,11 +99,29 @@ rules:
     log: 'counts=.*value=fract\('
     reason: fract of an infinity is just under 1, where the specification has 0.
 
-  - cases: "pyopencl/clmath::real[family=remainders,T=double,widths=wide]"
+  - cases: "pyopencl/clmath::real[family=remainders,*]"
     when: *oclgrind
     xfail: fail
-    log: 'counts=.*f=remquo,'
-    reason: remquo of a double4 gives wrong remainders.
+    log: 'counts=.*slot=3, f=remquo,'
+    reason: Where remquo gives NaN, its quotient is not 0.
+
+  - cases: "pyopencl/clmath::real[family=arithmetic,T=double,*]"
+    when: *oclgrind
+    xfail: fail
+    log: f=cbrt,
+    reason: cbrt of a double exceeds its limit of 2 ULP (2.46 ULP at -7.69).
+
+  - cases: "pyopencl/clmath::real[family=order,T=float,*]"
+    when: *oclgrind
+    xfail: fail
+    log: counts=.*slot=5,
+    reason: isnormal is true for a subnormal float.
+
+  - cases: "pyopencl/clmath::convert-from-real[how=in_range,*]"
+    when: *oclgrind
+    xfail: fail
+    log: rounding=rtp
+    reason: convert_int_rtp and its like, without saturation, round a negative number down.
 
   - cases: "pyopencl/clmath::zero-signs[*]"
     when: *oclgrind

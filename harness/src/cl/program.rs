@@ -149,6 +149,12 @@ impl Program {
 }
 
 impl Kernel {
+    /// A kernel with the same arguments, and its own from now on.
+    pub fn try_clone(&self) -> Result<Kernel> {
+        let raw = create!(clCloneKernel(self.handle.raw))?;
+        Ok(Kernel { handle: Handle::new(Class::Kernel, raw), device: self.device })
+    }
+
     pub fn set_bytes(&mut self, index: u32, value: &[u8]) -> Result<()> {
         status!(clSetKernelArg(self.handle.raw, index, value.len(), value.as_ptr().cast()))
     }

@@ -19,7 +19,14 @@ impl Executor<'_> {
     ) -> Done {
         let objects = &self.objects;
         match command {
-            Command::Launch { kernel: id, arguments, offset, global, local } => {
+            Command::Launch {
+                kernel: id,
+                arguments,
+                original_arguments,
+                offset,
+                global,
+                local,
+            } => {
                 let kernel = objects.kernel(id)?;
                 let mut kernel = lock(&kernel);
                 // With too few, those of an earlier launch would be used in silence.
@@ -33,7 +40,11 @@ impl Executor<'_> {
                     .into());
                 }
                 self.set_arguments(&mut kernel, arguments)?;
-                call.launch(&kernel, offset.as_deref(), global, local.as_deref())?;
+                let clone =
+                    (!original_arguments.is_empty()).then(|| kernel.try_clone()).transpose()?;
+                self.set_arguments(&mut kernel, original_arguments)?;
+                let launched = clone.as_ref().unwrap_or(&kernel);
+                call.launch(launched, offset.as_deref(), global, local.as_deref())?;
             }
             Command::Transfer { route, from, to, region } => {
                 self.transfer(call, *route, from, to, *region)?

@@ -86,6 +86,9 @@ impl Executor<'_> {
             }
         };
         let result = match recipe {
+            Recipe::Source { first_options: Some(first), .. } => {
+                program.build(first).and_then(|()| program.build(options))
+            }
             Recipe::Source { headers: Some(headers), .. } => {
                 let headers = headers
                     .iter()

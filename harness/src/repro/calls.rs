@@ -227,6 +227,11 @@ impl Listing {
             (function, arguments) =
                 ("clCompileProgram", format!("{arguments}, {programs}, {names}"));
         }
+        if let Recipe::Source { first_options: Some(first), .. } = recipe {
+            let first = string(first);
+            emit!(self, "status = clBuildProgram({it}, {devices}, {first}, NULL, NULL);");
+            return emit!(self, "if (!status)\n    status = {function}({arguments}, NULL, NULL);");
+        }
         emit!(self, "if ({it})\n    status = {function}({arguments}, NULL, NULL);");
     }
 

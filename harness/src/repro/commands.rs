@@ -37,7 +37,7 @@ impl Listing {
 
     pub fn command(&mut self, call: &Call, command: &Command) {
         match command {
-            Command::Launch { kernel, arguments, offset, global, local } => {
+            Command::Launch { kernel, arguments, original_arguments, offset, global, local } => {
                 let kernel = self.object(kernel);
                 if let (Some(local), false) = (local, call.meant_to_fail) {
                     let local = list("size_t", local.iter().copied().map(size));
@@ -46,11 +46,15 @@ impl Listing {
                 self.set_arguments(&kernel, arguments);
                 let optional = |it: &Option<Vec<usize>>| it.as_deref().map_or("NULL".into(), sizes);
                 let ranges = joined([optional(offset), sizes(global), optional(local)]);
-                self.enqueue(
-                    call,
-                    "NDRangeKernel",
-                    format!("{kernel}, {}, {ranges}", global.len()),
-                );
+                let range = format!("{}, {ranges}", global.len());
+                if original_arguments.is_empty() {
+                    return self.enqueue(call, "NDRangeKernel", format!("{kernel}, {range}"));
+                }
+                let clone = self.variable("cl_kernel ", "kernel", "clone");
+                emit!(self, "MAKE({clone}, clCloneKernel({kernel}, &status));");
+                self.set_arguments(&kernel, original_arguments);
+                self.enqueue(call, "NDRangeKernel", format!("{clone}, {range}"));
+                emit!(self, "CALL(clReleaseKernel({clone}));");
             }
             Command::Transfer { route, from, to, region } => {
                 self.transfer(call, *route, from, to, *region)

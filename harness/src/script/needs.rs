@@ -164,10 +164,14 @@ impl Checker<'_> {
             Step::Each(each) => self.implied(each.block()),
             Step::Threads(threads) => self.implied(threads.block()),
             Step::Copy(copy) if copy.peer => self.extension("cl_amd_copy_buffer_p2p"),
-            Step::Launch(launch) => launch.args.iter().try_for_each(|argument| match &**argument {
-                ShortOr::Full(it) => self.element(&it.element).and(self.element(&it.local)),
-                ShortOr::Short(_) => Ok(()),
-            }),
+            Step::Launch(launch) => {
+                let can_clone = limit(self.device, "opencl") >= 210;
+                need(launch.original_args.is_empty() || can_clone, "OpenCL 2.1")?;
+                launch.args.iter().try_for_each(|argument| match &**argument {
+                    ShortOr::Full(it) => self.element(&it.element).and(self.element(&it.local)),
+                    ShortOr::Short(_) => Ok(()),
+                })
+            }
             _ => Ok(()),
         })
     }

@@ -160,6 +160,8 @@ pub enum Recipe<'a> {
     /// is compiled and not linked.
     Source {
         text: String,
+        /// Those of an earlier build of the same object.
+        first_options: Option<&'a str>,
         includes: Vec<(&'a str, &'a str)>,
         headers: Option<Vec<(&'a str, &'a str)>>,
     },
@@ -219,6 +221,8 @@ pub enum Command {
     Launch {
         kernel: Id,
         arguments: Vec<Argument>,
+        /// If there are any, a clone is launched, and the original is given these once it is made.
+        original_arguments: Vec<Argument>,
         offset: Option<Vec<usize>>,
         global: Vec<usize>,
         local: Option<Vec<usize>>,

@@ -43,7 +43,14 @@ cases:
       - for: S
         in: [short, int, uint, long, ulong]
         buffers:
-          x: {type: "{S}", len: n, fill: "concat(repeat(special(), 5), randbits() >> randint(0, 8 * sizeof()))[:n]"}
+          x:
+            type: "{S}"
+            len: n
+            # On a tie and just beside it is where a second rounding shows.
+            fill: >-
+              digits = 2 - ilogb(epsilon($T)); spare = maximum(8 * sizeof() - 1 - digits, 0);
+              ties = ((randint(2 ** (digits - 1), 2 ** digits, 300) | 1) << randint(0, spare + 1, 300)) + randint(-1, 2, 300);
+              concat(repeat(special(), 5), {S}(ties * choice([-1, 1], 300)), randbits() >> randint(0, 8 * sizeof()))[:n]
           z: {type: $T, shape: [5, n]}
         steps:
           - {launch: "{S}_to_$T", args: [z, x], global: n // 5}
@@ -64,7 +71,7 @@ cases:
         len: n
         fill: >-
           edges = concat(special(double), special(float));
-          ties = randint(2**24, 2**25, 200) * 0x1p-20;
+          ties = randint(2**24, 2**25, 300) * 0x1p-20 + choice([0, 0x1p-48, -0x1p-48], 300);
           v = concat(repeat(edges, 5), ties, loguniform(1e-50, 1e50) * choice([-1, 1]))[:n];
           v if device.float_denorm else flush(v, float)
       z: {type: float, shape: [5, n]}
@@ -137,7 +144,7 @@ cases:
         len: n
         fill: >-
           edges = concat(special(half), 65519, 65520, 0x1p-25);
-          ties = randint(2**11, 2**12, 200) * 0x1p-9;
+          ties = randint(2**11, 2**12, 300) * 0x1p-9 + choice([0, 0x1p-21, -0x1p-21], 300);
           concat(repeat(edges[not isnan(edges)], 5), ties, loguniform(1e-9, 1e6) * choice([-1, 1]))[:n]
       stored: {type: ushort, shape: [5, n]}
     steps:

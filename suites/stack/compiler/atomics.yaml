@@ -101,6 +101,39 @@ cases:
               - assert: got.cells[:, :4] == start + [3, -3, 1, -1] * (n // {rows} * $size.rounds)
                 message: every addition and subtraction counts
 
+  - name: atomic-objects
+    description: The other ways in which OpenCL C 3.0 uses an atomic object, and what a comparison reports.
+    requires: {opencl-c: "3.0", features: [__opencl_c_atomic_scope_device, __opencl_c_atomic_order_seq_cst]}
+    program:
+      options: -cl-std=CL3.0
+      source: |
+        kernel void use(global int *z, global atomic_int *cell, global atomic_flag *flag) {
+            atomic_init(cell, 3);
+            z[0] = atomic_load(cell);
+            atomic_store(cell, 5);
+            z[1] = atomic_exchange(cell, 6);
+            z[2] = atomic_fetch_add(cell, 4), z[3] = atomic_fetch_sub(cell, 1), z[4] = atomic_fetch_or(cell, 3);
+            z[5] = atomic_fetch_and(cell, 14), z[6] = atomic_fetch_xor(cell, 6);
+            z[7] = atomic_fetch_min(cell, -2), z[8] = atomic_fetch_max(cell, 20);
+            int guess = 0;
+            z[9] = atomic_compare_exchange_strong(cell, &guess, 1), z[10] = guess;
+            z[11] = atomic_compare_exchange_strong(cell, &guess, 21), z[12] = guess;
+            z[13] = atomic_compare_exchange_strong_explicit(cell, &guess, 1, memory_order_relaxed, memory_order_relaxed);
+            guess = 0;
+            z[14] = atomic_compare_exchange_weak(cell, &guess, 1), z[15] = guess;
+            atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device);
+            z[16] = atomic_load_explicit(cell, memory_order_relaxed);
+            atomic_flag_clear(flag);
+            z[17] = atomic_flag_test_and_set(flag), z[18] = atomic_flag_test_and_set(flag);
+        }
+    buffers:
+      z: {type: int, len: 19}
+      cell: {type: int, len: 1}
+      flag: {type: int, len: 1}
+    steps:
+      - {launch: use, args: [z, cell, flag], global: 1}
+      - {check: z, equals: [3, 5, 6, 10, 9, 11, 10, 12, -2, 0, 20, 1, 20, 0, 0, 21, 21, 0, 1]}
+
   - name: atomic-float-exchange
     requires: {opencl-c: "1.1"}
     program:

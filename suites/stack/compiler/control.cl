@@ -77,5 +77,5 @@ kernel void integers(global T *z, global const T *xs, global const T *ys) {
     z += 12 * i;
     z[0] = x / 3, z[1] = x / 7, z[2] = x / 16, z[3] = x / 1000000007;
     z[4] = x % 7, z[5] = x % 16, z[6] = x % 1000000007;
-    z[7] = a * b, z[8] = a + b < a, z[9] = a * 2 / 2, z[10] = a - b, z[11] = a << 13 | a >> (8 * sizeof a - 13);
+    z[7] = a * b, z[8] = a + b < a, z[9] = a * 2 / 2, z[10] = a - b, z[11] = a << 13 ^ a >> 7;
 }

@@ -12,7 +12,8 @@ cases:
            call: barrier(CLK_GLOBAL_MEM_FENCE)}
         - {name: both-on-local, <<: *local, call: &both barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)}
         - {name: both-on-global, <<: *global, call: *both}
-        - {name: work-group-barrier, <<: *local, options: -cl-std=CL3.0, c: "3.0", call: work_group_barrier(CLK_LOCAL_MEM_FENCE)}
+        - {name: work-group-barrier, <<: [&newer {options: -cl-std=CL3.0, c: "3.0"}, *local], call: work_group_barrier(CLK_LOCAL_MEM_FENCE)}
+        - {name: scoped, <<: [*newer, *global], call: "work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_work_group)"}
     requires: {opencl-c: $fence.c}
     program:
       file: barriers.cl

@@ -26,17 +26,17 @@ kernel void swizzles(global V(16) *z, global const V(16) *x) {
     z[3] = (V(16))(v.s7);
 }
 
-// vloadN and vstoreN need only the alignment of one lane, so every pointer is moved on by one.
-#define ROOM (2 * 16 + 1)
-#define THROUGH(LANES)                                          \
-    if (lanes == LANES) {                                       \
-        vstore##LANES(vload##LANES(1, fixed + 1), 1, own + 1);  \
-        vstore##LANES(vload##LANES(1, own + 1), 1, near + 1);   \
-        vstore##LANES(vload##LANES(1, near + 1), 1, z + 1);     \
-        vstore##LANES(vload##LANES(1, x + 1), 3, z + 1);        \
+// vloadN and vstoreN need only the alignment of one lane, so every pointer is moved on by `shift`.
+#define ROOM (2 * 16 + 3)
+#define THROUGH(LANES)                                                  \
+    if (lanes == LANES) {                                               \
+        vstore##LANES(vload##LANES(1, fixed + shift), 1, own + shift);  \
+        vstore##LANES(vload##LANES(1, own + shift), 1, near + shift);   \
+        vstore##LANES(vload##LANES(1, near + shift), 0, z + shift);     \
+        vstore##LANES(vload##LANES(1, x + shift), 3, z + shift);        \
     }
 
-kernel void spaces(int lanes, global T *z, constant T *fixed, global const T *x) {
+kernel void spaces(int lanes, int shift, global T *z, constant T *fixed, global const T *x) {
     local T near[ROOM];
     T own[ROOM];
     THROUGH(2) THROUGH(3) THROUGH(4) THROUGH(8) THROUGH(16)

@@ -44,13 +44,13 @@ cases:
               reshape(x, 32, 16)[:, [[1, 3, 5, 7, 9, 11, 13, 15, 0, 2, 4, 6, 8, 10, 12, 14],
                                      [8, 9, 10, 11, 7, 6, 5, 4, 15, 14, 3, 3, 1, 5, 10, 1],
                                      [8, 2, 9, 3, 10, 5, 11, 7, 12, 9, 13, 0, 14, 13, 15, 10], full(16, 7)]]
-      - each: n
-        in: [2, 3, 4, 8, 16]
+      - each: [n, shift]
+        in: stack(repeat([2, 3, 4, 8, 16], 4), tile(arange(4), 5), axis=-1)
         buffers:
           z: {type: $lane.name, len: 70}
         steps:
-          - {launch: spaces, args: [{type: int, value: n}, z, y, x], global: 1}
-          - {check: z, equals: "paste(paste(z, y[1 + n:1 + 2 * n], 1 + n), x[1 + n:1 + 2 * n], 1 + 3 * n)"}
+          - {launch: spaces, args: [{type: int, values: [n, shift]}, z, y, x], global: 1}
+          - {check: z, equals: "at = shift + n + arange(n); paste(paste(z, y[at], shift), x[at], shift + 3 * n)"}
       - when: true
         label: arguments
         buffers:

@@ -78,7 +78,7 @@ cases:
         equals: >-
           a = $T.U(x); b = $T.U(y);
           $T.name(stack(div(x, 3), div(x, 7), div(x, 16), div(x, 1000000007), rem(x, 7), rem(x, 16), rem(x, 1000000007),
-                        a * b, $T.U(a + b) < a, $T.U(2 * a) // 2, a - b, rotate(a, 13, $T.U), axis=-1))
+                        a * b, $T.U(a + b) < a, $T.U(2 * a) // 2, a - b, a << 13 ^ a >> 7, axis=-1))
 
   - name: constants
     matrix:
@@ -138,6 +138,24 @@ cases:
           - reset: z
           - {launch: report, args: [z], global: 1}
           - {check: z, equals: "{expected}"}
+
+  - name: rebuild
+    description: A program that is built again keeps nothing of its first options.
+    program:
+      first-options: -DVALUE=1 -DFIRST
+      options: -DVALUE=2
+      source: |
+        kernel void report(global int *z) {
+            *z = VALUE;
+        #ifdef FIRST
+            *z += 10;
+        #endif
+        }
+    buffers:
+      z: {type: int, len: 1}
+    steps:
+      - {launch: report, args: [z], global: 1}
+      - {check: z, equals: 2}
 
   - name: one-letter-macro
     program: {options: -D A, source: "kernel void k(global int *z) { *z = A; }"}

@@ -96,25 +96,28 @@ cases:
       - {check: target, equals: source}
 
   - name: image-shapes
+    description: A real coordinate is rounded down to a pixel, but to the nearest layer.
     requires: {opencl: "1.2", opencl-c: "1.2"}
     matrix:
       image:
-        - {name: 1d, type: image1d_t, shape: [7], range: [7, 1, 1], at: x, more: "1, 1"}
+        - {name: 1d, type: image1d_t, shape: [7], range: [7, 1, 1], at: x, near: x + 0.75f, more: "1, 1"}
         - {name: 1d-array, type: image1d_array_t, shape: [5, 7], range: [7, 5, 1], at: "(int2)(x, y)",
-           more: "(int)get_image_array_size(source), 1"}
+           near: "(float2)(x + 0.75f, y - 0.25f)", more: "(int)get_image_array_size(source), 1"}
         - {name: 2d, type: image2d_t, shape: [5, 7], range: [7, 5, 1], at: "(int2)(x, y)",
-           more: "get_image_height(source), get_image_dim(source).y / 5"}
+           near: "(float2)(x + 0.75f, y + 0.75f)", more: "get_image_height(source), get_image_dim(source).y / 5"}
         - {name: 2d-array, type: image2d_array_t, shape: [3, 5, 7], range: [7, 5, 3], at: "(int4)(x, y, z, 0)",
-           more: "get_image_height(source), (int)get_image_array_size(source)"}
+           near: "(float4)(x + 0.75f, y + 0.75f, z - 0.25f, 0)", more: "get_image_height(source), (int)get_image_array_size(source)"}
         - {name: 3d, type: image3d_t, shape: [3, 5, 7], range: [7, 5, 3], at: "(int4)(x, y, z, 0)",
-           more: "get_image_dim(source).y, get_image_depth(source)"}
+           near: "(float4)(x + 0.75f, y + 0.75f, z + 0.75f, 0)", more: "get_image_dim(source).y, get_image_depth(source)"}
     program:
       source: |
         #define PLACE int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), i = (z * 5 + y) * 7 + x;
         constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-        kernel void unpack(global float4 *plain, global float4 *shifted, global int3 *sizes, read_only $image.type source) {
+        kernel void unpack(global float4 *plain, global float4 *rounded, global float4 *shifted, global int3 *sizes,
+                           read_only $image.type source) {
             PLACE
             plain[i] = read_imagef(source, $image.at);
+            rounded[i] = read_imagef(source, edge, $image.near);
             x += 2;
             shifted[i] = read_imagef(source, edge, $image.at);
             if (i == 0) *sizes = (int3)(get_image_width(source), $image.more);
@@ -122,11 +125,13 @@ cases:
     buffers:
       source: {image: $image.name, type: float4, shape: $image.shape, fill: uniform(), flags: read-only}
       plain: &flat {type: float4, shape: $image.shape}
+      rounded: *flat
       shifted: *flat
       sizes: {type: int3, len: 1}
     steps:
-      - {launch: unpack, args: [plain, shifted, sizes, source], global: $image.range}
+      - {launch: unpack, args: [plain, rounded, shifted, sizes, source], global: $image.range}
       - {check: plain, equals: source}
+      - {check: rounded, equals: source}
       - {check: shifted, equals: "source[..., minimum(arange(7) + 2, 6), :]"}
       - {check: sizes, equals: $image.range}
 

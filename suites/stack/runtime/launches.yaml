@@ -7,12 +7,12 @@ cases:
     description: What every work-item is told of each of three dimensions, whether the launch has it or not.
     program:
       source: |
+        #define PLACE(d) (get_global_id(d) - get_global_offset(d))
+        #define TELL(d) (int8)((int)get_global_id(d), (int)get_global_offset(d), (int)get_global_size(d), (int)get_work_dim(), \
+                               (int)get_local_size(d), (int)get_num_groups(d), (int)get_group_id(d), (int)get_local_id(d))
         kernel void tell(global int8 *told) {
-            size_t at = 0;
-            for (int d = 2; d >= 0; d--) at = at * get_global_size(d) + get_global_id(d) - get_global_offset(d);
-            for (uint d = 0; d < 3; d++)
-                told[3 * at + d] = (int8)((int)get_global_id(d), (int)get_global_offset(d), (int)get_global_size(d), (int)get_work_dim(),
-                                          (int)get_local_size(d), (int)get_num_groups(d), (int)get_group_id(d), (int)get_local_id(d));
+            told += 3 * ((PLACE(2) * get_global_size(1) + PLACE(1)) * get_global_size(0) + PLACE(0));
+            told[0] = TELL(0), told[1] = TELL(1), told[2] = TELL(2);
         }
     requires: {opencl-c: "1.1"}
     matrix:
@@ -20,6 +20,8 @@ cases:
         - {name: 1d, dims: 1, global: [1031], offset: [70001], local: [1], g: [1031, 1, 1], o: [70001, 0, 0], l: [1, 1, 1]}
         - {name: 2d, dims: 2, global: [34, 21], offset: [3, 260], local: [2, 7], g: [34, 21, 1], o: [3, 260, 0], l: [2, 7, 1]}
         - {name: 3d, dims: 3, global: [6, 10, 21], offset: [0, 9, 5], local: [2, 2, 3], g: [6, 10, 21], o: [0, 9, 5], l: [2, 2, 3]}
+        - {name: flat, dims: 3, global: [6, 1, 1], offset: [0, 0, 4], local: [3, 1, 1], g: [6, 1, 1], o: [0, 0, 4], l: [3, 1, 1]}
+        - {name: deep, dims: 3, global: [1, 1, 6], offset: [2, 0, 0], local: [1, 1, 2], g: [1, 1, 6], o: [2, 0, 0], l: [1, 1, 2]}
     let:
       g: $range.g
       o: $range.o
@@ -37,6 +39,19 @@ cases:
       - check: told
         equals: c = maximum(got.told[0, :, 4], 1); stack(id + o, o, g, $range.dims, c, g // c, id // c, id % c, axis=-1)
       - assert: g % got.told[0, :, 4] == 0
+
+  - name: dimension-in-loop
+    requires: {opencl-c: "1.1"}
+    program:
+      source: |
+        kernel void tell(global int *z) {
+            for (uint d = 0; d < 3; d++) z[d] = 100 * get_global_id(d) + 10 * get_global_offset(d) + get_num_groups(d);
+        }
+    buffers:
+      z: {type: int, len: 3}
+    steps:
+      - {launch: tell, args: [z], global: [1, 1, 1], offset: [5, 6, 7]}
+      - {check: z, equals: [551, 661, 771]}
 
   - name: fourth-dimension
     description: Past the last dimension, sizes are 1 and ids are 0.
@@ -126,6 +141,44 @@ cases:
             global: 1
       - signal: go
       - {check: z, equals: "row = arange(3)[:, None]; concat(x[:, :32], -row, x[:, 32:], 1000 * row, table[4095 - row], axis=1)"}
+
+  - name: cloned-kernel
+    description: A clone starts with the original's arguments, and does not follow them afterwards.
+    program:
+      source: "kernel void put(global int *z, int value, local int *near) { *near = value; *z = *near; }"
+    buffers:
+      z: {type: int, len: 1}
+      other: {type: int, len: 1}
+    steps:
+      - launch: put
+        args: [z, {type: int, value: 5}, &near {local: int, len: 1}]
+        original-args: [other, {type: int, value: 7}, *near]
+        global: 1
+      - {check: z, equals: 5}
+      - {check: other, equals: other}
+
+  - name: struct-arguments
+    description: Sizes that are no multiple of a word, side by side.
+    structs:
+      three: {v: "char[3]"}
+      twelve: {v: "float[3]"}
+      fourteen: {v: "short[7]"}
+    program:
+      source: |
+        typedef struct { char v[3]; } three;
+        typedef struct { float v[3]; } twelve;
+        typedef struct { short v[7]; } fourteen;
+        kernel void show(global int8 *z, three a, twelve b, fourteen c, char next) {
+            *z = (int8)(a.v[0], a.v[2], (int)b.v[0], (int)b.v[2], c.v[0], c.v[4], c.v[6], next);
+        }
+    buffers:
+      z: {type: int8, len: 1}
+    steps:
+      - launch: show
+        args: [z, {type: three, fields: {v: [1, 2, 3]}}, {type: twelve, fields: {v: [4, 5, 6]}},
+               {type: fourteen, fields: {v: -1000 - arange(7)}}, {type: char, value: 9}]
+        global: 1
+      - {check: z, equals: [1, 3, 4, 6, -1000, -1004, -1006, 9]}
 
   - name: padded-argument
     description: A struct's size includes the padding at its end.

@@ -53,7 +53,7 @@ cases:
         - {name: map-image, from: *image-data, to: *plain, step: &map {map: source, as: view, access: read, <<: *held},
            result: &mapped {check: view, equals: source}}
         - {name: map-svm, from: *svm-data, to: *plain, step: *map, result: *mapped}
-    program:
+    program: &pass
       source: |
         kernel void pass(global int4 *z, global const int4 *x) { z[get_global_id(0)] = x[get_global_id(0)]; }
     buffers:
@@ -116,21 +116,52 @@ cases:
           - wait: done
 
   - name: in-order
-    description: In a queue that is in order, a command waits for those before it, though they share no memory.
+    description: In a queue that is in order, a command with no events waits for those before it, though they share no memory.
     requires: {opencl: "1.2"}
+    matrix:
+      command:
+        - {name: launch, from: *plain-data, step: {launch: pass, args: [target, source], global: 16}, result: *in-target}
+        - {name: read, from: *plain-data, step: {<<: *read, blocking: false}, result: *in-array}
+        - {name: write, from: *host-data, step: {<<: *write, blocking: false}, result: *in-target}
+        - {name: copy, from: *plain-data, step: *copy, result: *in-target}
+        - {name: fill, from: *plain-data, step: {fill: target, value: [1, 2, 3, 4]}, result: *filled}
+    program: *pass
     buffers:
-      x: {type: int, len: 64}
-      z: {type: int, len: 64}
+      array: *host
+      source: $command.from
+      target: *watched
+      unrelated: *plain
+      also_unrelated: *plain
     steps:
       - user-event: go
-      - {fill: x, value: 1, after: go}
-      - {fill: z, value: 2, event: done}
+      - {fill: unrelated, value: 1, after: go}
+      - $command.step
+      - {fill: also_unrelated, value: 2, event: done}
       - flush: main
       - *pause
       - *still-waiting
+      - {check: array, equals: array}
       - signal: go
       - wait: done
-      - {check: z, equals: 2}
+      - $command.result
+
+  - name: failed-event
+    description: A user event that ends in an error says so, and what waits for it does not run.
+    requires: {opencl: "1.2"}
+    program: *pass
+    buffers:
+      x: *plain-data
+      array: *host
+      z: *watched
+    steps:
+      - user-event: go
+      - {launch: pass, args: [z, x], global: 16, after: go, event: done}
+      - {signal: go, status: -1000}
+      - {info: CL_EVENT_COMMAND_EXECUTION_STATUS, of: go, equals: -1000}
+      - {wait: done, error: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}
+      - {info: CL_EVENT_COMMAND_EXECUTION_STATUS, of: done, as: status}
+      - assert: status < 0
+      - {check: array, equals: array}
 
   - name: blocking-read
     description: The data is there when the call returns.
@@ -175,17 +206,17 @@ cases:
 
   - name: profiling-clock
     description: Times are in nanoseconds, so a pause between two commands shows in full.
-    program:
-      source: "kernel void k(global int *z) { *z = 1; }"
+    program: *pass
     queues:
       main: {profiling: true}
     buffers:
-      z: {type: int, len: 1}
+      x: *plain-data
+      z: *plain
     steps:
-      - {launch: k, args: [z], global: 1, event: first}
+      - {launch: pass, args: [z, x], global: 16, event: first}
       - wait: first
       - sleep: 0.1
-      - {launch: k, args: [z], global: 1, event: second}
+      - {launch: pass, args: [z, x], global: 16, event: second}
       - wait: second
       - {info: CL_PROFILING_COMMAND_END, of: first, as: ended}
       - {info: CL_PROFILING_COMMAND_START, of: second, as: started}

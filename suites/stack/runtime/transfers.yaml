@@ -59,6 +59,15 @@ cases:
       - {fill: x, value: 0, offset: 2 ** 22 + 1, count: 1001}
       - {check: x, equals: "paste(paste(x, full(n + 2, 0x01020304), 1), zeros(1001), 2 ** 22 + 1)"}
 
+  - name: long-svm-fill
+    matrix: {size: [large]}
+    let: {n: 2 ** 22 + 70001}
+    buffers:
+      x: {type: uint, len: n + 9, fill: 0, memory: svm}
+    steps:
+      - {fill: x, value: 0x01020304, offset: 5, count: n}
+      - {check: x, equals: "paste(x, full(n, 0x01020304), 5)"}
+
   - name: fill-patterns
     description: Patterns that look, in part, like a repeated byte or word.
     requires: {opencl: "1.2"}

@@ -109,6 +109,9 @@ command! {
         /// The arguments: a buffer's or sampler's name, `null`, or a mapping.
         #[serde(default)]
         pub args: Vec<Located<ShortOr<Argument>>>,
+        /// Launches a clone, made once `args` are set. The original is then given these.
+        #[serde(default)]
+        pub original_args: Vec<Located<ShortOr<Argument>>>,
         /// The number of work-items, in one to three dimensions.
         pub global: Sizes,
         /// The size of a work-group; by default the driver chooses.

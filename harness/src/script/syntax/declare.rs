@@ -98,6 +98,8 @@ mapping! {
         pub defines: IndexMap<String, String>,
         /// Build options.
         pub options: Words,
+        /// The same program object is first built with these options alone.
+        pub first_options: Option<String>,
         /// `clean`, or a regular expression that the build log must match.
         pub log: Option<Word>,
         /// The build must fail, with a log that matches this regular expression.

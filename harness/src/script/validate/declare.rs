@@ -130,11 +130,13 @@ impl<'s> Validator<'s> {
             program.headers.is_empty() || program.compile_only,
             "`headers` needs `compile-only: true`",
         )?;
-        let build = program.build();
         ensure(
-            !build.source.contains('\0') && !build.options.contains('\0'),
-            "a program has a NUL in it",
+            program.first_options.is_none() || (from_source && !program.compile_only),
+            "`first-options` needs a source that is built, not only compiled",
         )?;
+        let build = program.build();
+        let mut texts = [&build.source, &build.options].into_iter().chain(&program.first_options);
+        ensure(!texts.any(|text| text.contains('\0')), "a program has a NUL in it")?;
         for name in program.defines.keys() {
             identifier(name.split('(').next().unwrap_or_default()).map_err(Error::new)?;
         }

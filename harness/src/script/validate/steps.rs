@@ -163,10 +163,10 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         }
         self.formulas(launch.global.iter().chain(&*launch.local).chain(&*launch.offset))?;
         ensure(
-            launch.args.len() <= MAX_ARGUMENTS,
+            launch.args.len().max(launch.original_args.len()) <= MAX_ARGUMENTS,
             format!("a launch has at most {MAX_ARGUMENTS} arguments"),
         )?;
-        launch.args.iter().try_for_each(|argument| {
+        launch.args.iter().chain(&launch.original_args).try_for_each(|argument| {
             match &argument.value {
                 ShortOr::Short(name) => self.named_argument(name),
                 ShortOr::Full(full) => self.argument(full),

@@ -16,7 +16,7 @@ use crate::script::syntax::{
     Transfer, Unmap,
 };
 use crate::script::MAX_ARGUMENTS;
-use crate::yaml::ShortOr;
+use crate::yaml::{Located, ShortOr};
 use std::sync::Arc;
 
 /// An origin and a region.
@@ -70,9 +70,13 @@ impl<'s> Walker<'s> {
         event.map_or(Ok(()), |event| self.keep(frame, Kind::Event, event))
     }
 
-    pub(super) fn launch(&self, frame: &Frame<'_, 's>, step: &Launch) -> Walked {
+    fn argument_list(
+        &self,
+        frame: &Frame<'_, 's>,
+        written: &[Located<ShortOr<syntax::Argument>>],
+    ) -> Walked<Vec<Argument>> {
         let mut arguments = Vec::new();
-        for (index, argument) in step.args.iter().enumerate() {
+        for (index, argument) in written.iter().enumerate() {
             match &argument.value {
                 ShortOr::Short(name) => arguments.extend(self.named_arguments(frame, name)?),
                 ShortOr::Full(it) => arguments.extend(self.arguments(frame, it, index)?),
@@ -81,6 +85,12 @@ impl<'s> Walker<'s> {
                 return Err(fault(format!("a launch has at most {MAX_ARGUMENTS} arguments")));
             }
         }
+        Ok(arguments)
+    }
+
+    pub(super) fn launch(&self, frame: &Frame<'_, 's>, step: &Launch) -> Walked {
+        let arguments = self.argument_list(frame, &step.args)?;
+        let original_arguments = self.argument_list(frame, &step.original_args)?;
         let given =
             |sizes: &[Formula]| (!sizes.is_empty()).then(|| self.sizes(frame, sizes)).transpose();
         let (global, local, offset) =
@@ -95,7 +105,14 @@ impl<'s> Walker<'s> {
             ops.push(Op::Kernel { id: id.clone(), program, name });
             id
         };
-        let command = Command::Launch { kernel, arguments, offset, global: global.clone(), local };
+        let command = Command::Launch {
+            kernel,
+            arguments,
+            original_arguments,
+            offset,
+            global: global.clone(),
+            local,
+        };
         self.enqueue_after(frame, ops, step.keys(), unless_empty(command, &global, &step.keys()))
     }
 

@@ -129,6 +129,7 @@ impl<'s> Walker<'s> {
             }
             _ => Recipe::Source {
                 text: source,
+                first_options: program.first_options.as_deref(),
                 includes: header_texts(&program.includes),
                 headers: program.compile_only.then(|| header_texts(&program.headers)),
             },
