@@ -1,7 +1,7 @@
 //! Suites as tests of `cargo test` and `cargo nextest`.
 
 use crate::plan::Plan;
-use crate::record::{Attempt, CaseResult, Outcome, Verdict};
+use crate::record::{Attempt, CaseResult, Verdict};
 use crate::run::{self, Arbiter, Bench, Caches, Knowledge, RunOptions};
 use crate::schedule::{Isolation, Observer, Pool, Stop, Task, Transcript, Work};
 use crate::script::Script;
@@ -105,7 +105,8 @@ fn trials(
         let name = format!("{}::{}", task.target.device.label, task.id);
         let trial = Trial::ignorable_test(name, move || {
             let lone = LoneResult { arbiter, result: OnceLock::new() };
-            Pool::run(&bench.launcher, std::slice::from_ref(task), 1, Isolation::Case, &lone)?;
+            let tasks = std::slice::from_ref(task);
+            Pool::run(&bench.launcher, tasks, 1, Isolation::Case, &arbiter, &lone)?;
             completion(lone.result.get().ok_or("the case gave no result")?)
         });
         // nextest knows a skip only from the list: whatever exits with 0 has passed.
@@ -142,14 +143,6 @@ struct LoneResult<'a> {
 }
 
 impl Observer for LoneResult<'_> {
-    fn review(&self, task: &Task, transcript: &mut Transcript) {
-        self.arbiter.review(task, transcript);
-    }
-
-    fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {
-        self.arbiter.wants_retry(task, outcome, earlier)
-    }
-
     fn finished(&self, task: &Task, _: Option<&Script>, last: Transcript, earlier: Vec<Attempt>) {
         self.result.get_or_init(|| self.arbiter.judge_task(task, &last, earlier));
     }

@@ -1,5 +1,6 @@
 //! Events and their callbacks.
 
+use crate::util::lock;
 use std::ffi::c_void;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -62,7 +63,7 @@ impl Event {
 unsafe extern "C" fn record_call(event: *mut c_void, status: i32, data: *mut c_void) {
     // SAFETY: `data` is the pointer that `on_status` gave away.
     if let Some(callback) = unsafe { data.cast::<Callback>().as_ref() } {
-        let mut calls = callback.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut calls = lock(&callback.calls);
         calls.push((event as usize, status));
         callback.called.notify_all();
     }
@@ -71,7 +72,7 @@ unsafe extern "C" fn record_call(event: *mut c_void, status: i32, data: *mut c_v
 impl Callback {
     /// The calls so far, waiting up to `patience` for the first.
     pub fn calls(&self, patience: Duration) -> Vec<(usize, i32)> {
-        let calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let calls = lock(&self.calls);
         let waited = self.called.wait_timeout_while(calls, patience, |calls| calls.is_empty());
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }

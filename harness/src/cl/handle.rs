@@ -1,8 +1,9 @@
 //! One reference to an OpenCL object, and the reading of `clGet*Info` answers.
 
+use crate::util::lock;
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::error::{Error, Result};
 
@@ -34,7 +35,7 @@ static RELEASE_FAILURE: Mutex<Option<Error>> = Mutex::new(None);
 
 /// The first `clRelease*` call that failed since this was last asked.
 pub fn take_release_failure() -> Option<Error> {
-    RELEASE_FAILURE.lock().unwrap_or_else(PoisonError::into_inner).take()
+    lock(&RELEASE_FAILURE).take()
 }
 
 impl Handle {
@@ -90,7 +91,7 @@ impl Handle {
 impl Drop for Handle {
     fn drop(&mut self) {
         if let Err(error) = self.release() {
-            RELEASE_FAILURE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            lock(&RELEASE_FAILURE).get_or_insert(error);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Puts commands into queues.
 
 use super::executor::{Done, Executor};
-use super::objects::{lock, Addressable};
+use super::objects::Addressable;
 use crate::cl::{self, names::CL_KERNEL_NUM_ARGS, HostMemory, Place};
 use crate::script::fault;
 use crate::script::op::{Argument, Command, Id, Route, Storage};
+use crate::util::lock;
 
 impl Executor<'_> {
     fn host(&self, id: &Id, offset: usize, size: usize) -> Done<HostMemory> {

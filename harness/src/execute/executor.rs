@@ -1,6 +1,6 @@
 //! Takes a script's operations, announces their stages, and turns what goes wrong into an outcome.
 
-use super::objects::{lock, Listener, Object, Objects};
+use super::objects::{Listener, Object, Objects};
 use super::seen::{Place, Sight, Value};
 use super::{Event, Events};
 use crate::cl;
@@ -9,6 +9,7 @@ use crate::record::{Accuracy, Outcome, OutcomeKind, Stage};
 use crate::script::op::{
     Check, Command, Contents, Expected, Id, Job, Op, Question, Site, Stop, Target, Turn,
 };
+use crate::util::lock;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -1,13 +1,14 @@
 //! Makes memory, gets bytes into and out of it, and compares them.
 
 use super::executor::{Done, Executor};
-use super::objects::{lock, Addressable, Object};
+use super::objects::{Addressable, Object};
 use crate::cl::names::{self, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 use crate::cl::{self, HostMemory, ImageLayout, Place};
 use crate::host;
 use crate::record::{Accuracy, Outcome, Stage};
 use crate::script::fault;
 use crate::script::op::{Allocation, Check, Contents, Id, Site, Stop, Storage};
+use crate::util::lock;
 
 /// What a read leaves behind if the driver does nothing: no reference or poison is all of this.
 const UNREAD: u8 = 0xdb;
@@ -138,7 +139,8 @@ impl Executor<'_> {
             (check.label, comparison.worst_ulp, limit)
         {
             let element = check.field.element.to_string();
-            self.record(Accuracy { label: label.trim().into(), element, worst_ulp, limit_ulp });
+            let accuracy = Accuracy { label: label.trim().into(), element, worst_ulp, limit_ulp };
+            keep_worst(&mut lock(&self.accuracy), accuracy);
         }
         let Some(mut mismatch) = comparison.mismatch else { return Ok(comparison.checked) };
         let skipped =
@@ -152,15 +154,33 @@ impl Executor<'_> {
         let outcome = Outcome::fail(Stage::Check, format!("wrong values in {subject}"));
         Err(Outcome { mismatch: Some(Box::new(mismatch)), ..outcome }.into())
     }
+}
 
-    fn record(&self, new: Accuracy) {
-        let mut all = lock(&self.accuracy);
-        let same = |old: &&mut Accuracy| {
-            (&old.label, &old.element, old.limit_ulp) == (&new.label, &new.element, new.limit_ulp)
+/// Keeps one entry for each function and type: its worst error, with the limit of that check.
+fn keep_worst(all: &mut Vec<Accuracy>, new: Accuracy) {
+    match all.iter_mut().find(|old| (&old.label, &old.element) == (&new.label, &new.element)) {
+        Some(old) if new.worst_ulp <= old.worst_ulp => {}
+        Some(old) => *old = new,
+        None => all.push(new),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_function_keeps_its_worst_error_with_that_limit() {
+        let of = |label: &str, worst_ulp, limit_ulp| Accuracy {
+            label: label.into(),
+            element: "float".into(),
+            worst_ulp,
+            limit_ulp,
         };
-        match all.iter_mut().find(same) {
-            Some(old) => old.worst_ulp = old.worst_ulp.max(new.worst_ulp),
-            None => all.push(new),
+        let mut all = Vec::new();
+        for new in [of("sin", 1., 4.), of("cos", 0., 4.), of("sin", 2., 8.), of("sin", 1.5, 4.)] {
+            keep_worst(&mut all, new);
         }
+        assert_eq!(all, [of("sin", 2., 8.), of("cos", 0., 4.)]);
     }
 }

@@ -4,8 +4,9 @@ use super::executor::{Done, Trouble};
 use crate::cl;
 use crate::script::fault;
 use crate::script::op::Id;
+use crate::util::lock;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Memory that the host can address.
 pub struct Addressable {
@@ -55,10 +56,6 @@ objects! {
     Addressable(Addressable) by addressable,
     Event(cl::Event) by event,
     Listener(Listener) by listener,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn misused(id: &Id, how: &str) -> Trouble {

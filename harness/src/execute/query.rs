@@ -1,11 +1,12 @@
 //! Asks a driver about its objects, and holds the answers against what is expected.
 
 use super::executor::{Done, Executor, Trouble};
-use super::objects::{lock, Object};
+use super::objects::Object;
 use crate::cl;
 use crate::cl::names::{AnswerType, QueryFunction, CL_DEVICE_TYPE, CL_MEM_READ_ONLY};
 use crate::script::fault;
 use crate::script::op::{Expected, Question};
+use crate::util::lock;
 
 /// The numbers in an answer, unless its size is wrong for its type.
 fn numbers(kind: AnswerType, answer: &[u8]) -> Option<Vec<i128>> {

@@ -42,8 +42,7 @@ pub struct Seen {
 
 /// 64-bit FNV-1a, which a reproducer computes too.
 pub fn digest(bytes: &[u8]) -> u64 {
-    let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix)
+    crate::util::fnv1a(bytes.iter().copied())
 }
 
 impl Place {

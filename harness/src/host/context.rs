@@ -6,6 +6,7 @@ use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Array, ElementType, Precision, Result};
+use crate::util::fnv1a;
 
 /// Gives the arrays behind an expression's names. A name may hold dots, as `p.x` does.
 pub trait Scope {
@@ -67,10 +68,7 @@ impl Context {
     }
 }
 
-/// A seed for the thing called `label`, the same on every platform and in every release (FNV-1a).
+/// A seed for the thing called `label`, the same on every platform and in every release.
 pub fn seed_for(seed: u64, label: &str) -> u64 {
-    let bytes = seed.to_le_bytes().into_iter().chain(label.bytes());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    fnv1a(seed.to_le_bytes().into_iter().chain(label.bytes()))
 }

@@ -6,12 +6,13 @@
 use super::folder::{is_plain_path, split};
 use super::{Folder, HTML_FILE, JUNIT_FILE, RESULTS_FILE};
 use crate::input::plain;
+use crate::util::lock;
 use rustix::fs::{flock, FlockOperation, OFlags};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 const MANIFEST: &str = ".clvet-manifest";
 const HEADER: &str = "# What clvet wrote here, and will remove before it writes here again.\n";
@@ -130,7 +131,7 @@ impl OutDir {
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), String> {
         let write = || {
-            let mut replaceable = self.replaceable.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut replaceable = lock(&self.replaceable);
             let (parent, name) = split(relative);
             let folder = self.make(parent)?;
             let partial = format!("{relative}.clvet-partial");

@@ -5,7 +5,7 @@ use crate::diagnose;
 use crate::health::Check;
 use crate::judge::DeviceRules;
 use crate::record::{Attempt, CaseResult, Outcome, Stage};
-use crate::schedule::{Task, Transcript};
+use crate::schedule::{Referee, Task, Transcript};
 
 #[derive(Clone, Copy)]
 pub struct Arbiter<'a> {
@@ -13,8 +13,8 @@ pub struct Arbiter<'a> {
     pub options: &'a RunOptions,
 }
 
-impl Arbiter<'_> {
-    pub fn review(&self, task: &Task, transcript: &mut Transcript) {
+impl Referee for Arbiter<'_> {
+    fn review(&self, task: &Task, transcript: &mut Transcript) {
         task.target.setting.review(transcript);
         if self.options.fail_on_warnings && transcript.passed() {
             if let Some(warning) = warnings(transcript).first() {
@@ -24,14 +24,16 @@ impl Arbiter<'_> {
         }
     }
 
-    pub fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {
+    fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {
         let rules = &self.bench.rules[task.row];
         let retried = earlier.iter().filter(|attempt| !attempt.batched).count();
         outcome.kind.is_failure()
             && retried < self.options.retries.max(rules.retries(&task.id)) as usize
             && rules.judge(&task.id, outcome, &[], true).unexpected
     }
+}
 
+impl Arbiter<'_> {
     pub fn judge_task(&self, task: &Task, last: &Transcript, earlier: Vec<Attempt>) -> CaseResult {
         let label = &task.target.device.label;
         let result = self.judge(&self.bench.rules[task.row], label, &task.id, last, earlier);

@@ -78,9 +78,7 @@ impl Bench {
             limit,
             runs_kernels,
         };
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(options.jobs().min(64)).build();
-        let stack =
-            threads.map_err(|error| error.to_string())?.install(|| examiner.examine(icds))?;
+        let stack = options.preparing_threads()?.install(|| examiner.examine(icds))?;
         let devices = stack.targets.iter().map(|target| &target.device);
         let rules = devices.map(|device| rules.on(machine, &device.icd, Some(device))).collect();
         Ok(Self { knowledge, launcher, packages, stack, rules })

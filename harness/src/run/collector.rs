@@ -2,7 +2,7 @@
 
 use super::{logs, Arbiter, Bench, RunOptions};
 use crate::health::Check;
-use crate::record::{Attempt, CaseResult, OutDir, Outcome, Record};
+use crate::record::{Attempt, CaseResult, OutDir, Record};
 use crate::report::{self, Console};
 use crate::schedule::{Observer, Stop, Task, Transcript};
 use crate::script::Script;
@@ -130,14 +130,6 @@ impl<'a> Collector<'a> {
 }
 
 impl Observer for Collector<'_> {
-    fn review(&self, task: &Task, transcript: &mut Transcript) {
-        self.arbiter.review(task, transcript);
-    }
-
-    fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool {
-        self.arbiter.wants_retry(task, outcome, earlier)
-    }
-
     fn finished(
         &self,
         task: &Task,

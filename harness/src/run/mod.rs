@@ -66,7 +66,8 @@ fn perform(options: &RunOptions, cases: Option<(&Catalog, &Plan)>) -> Result<u8,
     let collector = Collector::new(record, &bench, options, &out, &console);
     let scheduled = collector.with_checkpoints(|| {
         bench.stack.checks.iter().for_each(|check| collector.add_check(check));
-        Pool::run(&bench.launcher, &tasks, options.common.jobs(), options.isolation, &collector)
+        let (jobs, arbiter) = (options.common.jobs(), Arbiter { bench: &bench, options });
+        Pool::run(&bench.launcher, &tasks, jobs, options.isolation, &arbiter, &collector)
     });
     let (mut record, mut faults) = collector.finish(tasks.len());
     faults.extend(scheduled.err());

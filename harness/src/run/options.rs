@@ -94,6 +94,12 @@ impl CommonOptions {
         self.jobs.map_or_else(default_jobs, NonZeroUsize::get)
     }
 
+    /// For the health checks and the collecting of tests.
+    pub fn preparing_threads(&self) -> Result<rayon::ThreadPool, String> {
+        const MOST: usize = 64;
+        crate::util::thread_pool(self.jobs().min(MOST))
+    }
+
     /// The deadline of a process, given its case's own.
     pub fn limit(&self, own: Option<Duration>, setting: &crate::schedule::Setting) -> Duration {
         self.timeout.unwrap_or(setting.stretch(own.unwrap_or(DEFAULT_TIMEOUT)))

@@ -73,9 +73,7 @@ pub fn tasks<'a>(
         }
         None => vec![case],
     };
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(options.common.jobs().min(64)).build();
-    let threads = threads.map_err(|error| error.to_string())?;
+    let threads = options.common.preparing_threads()?;
     let mut tasks: Vec<Task> =
         threads.install(|| cases.into_par_iter().flat_map_iter(expand).collect());
     select_tests(plan, &mut tasks)?;

@@ -62,7 +62,7 @@ impl<'a> Pool<'a> {
         }
         let mut transcript = batch.worker.perform(&task.job(&script), task.limit);
         self.history.complete(task, &mut transcript);
-        self.observer.review(task, &mut transcript);
+        self.referee.review(task, &mut transcript);
         let ran = Ran { task, script, transcript };
         match ran.transcript.outcome.kind.is_failure() {
             true => batch.suspect = Some(ran),

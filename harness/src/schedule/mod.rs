@@ -17,7 +17,7 @@ mod transcript;
 pub use capacity::default_jobs;
 pub use capture::Capture;
 pub use launcher::{Cache, Launcher, Setting, Target};
-pub use pool::{Isolation, Observer, Pool};
+pub use pool::{Isolation, Observer, Pool, Referee};
 pub use process::Worker;
 pub use stop::Stop;
 pub use task::{Task, Work};

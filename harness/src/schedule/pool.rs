@@ -8,6 +8,7 @@ use crate::program::{Program, Venue};
 use crate::record::{Attempt, Outcome};
 use crate::script::Script;
 use crate::suite::Body;
+use crate::util::thread_pool;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Isolation {
@@ -18,11 +19,14 @@ pub enum Isolation {
     Batch,
 }
 
-pub trait Observer: Sync {
+pub trait Referee: Sync {
     /// Amends the outcome by the run's own demands, such as a clean build log.
     fn review(&self, task: &Task, transcript: &mut Transcript);
     /// Whether to run a task again after this outcome, given its earlier attempts.
     fn wants_retry(&self, task: &Task, outcome: &Outcome, earlier: &[Attempt]) -> bool;
+}
+
+pub trait Observer: Sync {
     fn finished(
         &self,
         task: &Task,
@@ -34,6 +38,7 @@ pub trait Observer: Sync {
 
 pub struct Pool<'a> {
     pub(super) launcher: &'a Launcher,
+    pub(super) referee: &'a dyn Referee,
     pub(super) observer: &'a dyn Observer,
     pub(super) queue: Queue<'a>,
     pub(super) history: BuildHistory,
@@ -47,21 +52,20 @@ impl<'a> Pool<'a> {
         tasks: &'a [Task<'a>],
         jobs: usize,
         isolation: Isolation,
+        referee: &'a dyn Referee,
         observer: &'a dyn Observer,
     ) -> Result<(), String> {
         let jobs = jobs.min(tasks.len()).max(1);
         let queue = Queue::new(tasks, capacity::hungry_above(jobs));
         let pool = Self {
             launcher,
+            referee,
             observer,
             queue,
             history: BuildHistory::default(),
             uses_builders: tasks.len() > 1,
         };
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-        threads
-            .map_err(|error| format!("cannot start {jobs} jobs: {error}"))?
-            .broadcast(|_| pool.work(isolation));
+        thread_pool(jobs)?.broadcast(|_| pool.work(isolation));
         Ok(())
     }
 
@@ -158,9 +162,9 @@ impl<'a> Pool<'a> {
             if last.cancelled {
                 return;
             }
-            self.observer.review(task, &mut last);
+            self.referee.review(task, &mut last);
             if last.fault.is_some()
-                || !self.observer.wants_retry(task, &last.outcome_with_log(), &earlier)
+                || !self.referee.wants_retry(task, &last.outcome_with_log(), &earlier)
             {
                 return self.observer.finished(task, script, last, earlier);
             }

@@ -109,7 +109,7 @@ impl Transcript {
                 let log = Capture::shorten(&log, BUILD_LOG_BYTES);
                 self.builds.push(BuildLog { log, ok });
             }
-            Message::Event(Event::Accuracy(accuracy)) => self.keep_worst(accuracy),
+            Message::Event(Event::Accuracy(accuracy)) => self.accuracy.push(accuracy),
             Message::Event(Event::Note(note)) => self.notes.push(note),
             Message::Event(Event::Step) => self.seen.steps += 1,
             Message::Event(Event::Seen(sight)) => self.seen.add(sight),
@@ -121,15 +121,6 @@ impl Transcript {
             }
         }
         false
-    }
-
-    fn keep_worst(&mut self, new: Accuracy) {
-        let same = |old: &&mut Accuracy| (&old.label, &old.element) == (&new.label, &new.element);
-        match self.accuracy.iter_mut().find(same) {
-            Some(old) if new.worst_ulp <= old.worst_ulp => {}
-            Some(old) => *old = new,
-            None => self.accuracy.push(new),
-        }
     }
 
     /// An end that was not asked for overrules any answer: a crash after a correct result is a crash.

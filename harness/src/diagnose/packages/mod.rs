@@ -8,11 +8,12 @@ pub use files::Damage;
 
 use super::wanted::Wanted;
 use crate::record::Package;
+use crate::util::lock;
 use dpkg::Dpkg;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 /// What the databases say of a file that a driver could not use.
 #[derive(Clone, Debug, PartialEq)]
@@ -222,7 +223,7 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     }
 
     fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.0);
         known.entry(key.clone()).or_insert_with(compute).clone()
     }
 }

@@ -3,7 +3,7 @@
 use super::data::Data;
 use super::evaluate::blame;
 use super::frame::{Entry, Frame};
-use super::{fault, lock, Walked, Walker};
+use super::{fault, Walked, Walker};
 use crate::cl::names::*;
 use crate::cl::Place;
 use crate::host::ElementType;
@@ -16,6 +16,7 @@ use crate::script::syntax::{
     Transfer, Unmap,
 };
 use crate::script::MAX_ARGUMENTS;
+use crate::util::lock;
 use crate::yaml::ShortOr;
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::evaluate::poison;
 use super::frame::{Entry, Frame};
-use super::{fault, lock, Proof, Walked, Walker};
+use super::{fault, Proof, Walked, Walker};
 use crate::cl::names::*;
 use crate::cl::{ImageLayout, Place};
 use crate::host::Array;
@@ -11,6 +11,7 @@ use crate::script::names::{error_codes, Kind};
 use crate::script::op::{Allocation, Contents, Id, Op, Storage};
 use crate::script::syntax::{or_main, Buffer, Formula, MemoryKind, Store};
 use crate::script::{MAX_ARGUMENTS, MAX_BUFFER_BYTES};
+use crate::util::lock;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};

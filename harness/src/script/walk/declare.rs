@@ -1,7 +1,7 @@
 //! Entering and leaving a block: its contexts, queues, samplers, programs and kernels.
 
 use super::frame::{Entry, Frame};
-use super::{fault, lock, Proof, Walked, Walker};
+use super::{fault, Proof, Walked, Walker};
 use crate::cl::names::*;
 use crate::script::names::{error_codes, program_and_kernel, Kind};
 use crate::script::needs;
@@ -10,6 +10,7 @@ use crate::script::recipe::{header_texts, Build};
 use crate::script::syntax::{
     or_main, Addressing, Block, Filter, Program, Queue, Requires, Sampler,
 };
+use crate::util::lock;
 
 impl<'s> Walker<'s> {
     /// Makes an object, and gives it its name.

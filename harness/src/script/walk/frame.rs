@@ -1,11 +1,12 @@
 //! The names that are in force at one place of a walk.
 
 use super::data::Data;
-use super::{fault, lock, Walked};
+use super::{fault, Walked};
 use crate::host::Array;
 use crate::script::names::Kind;
 use crate::script::op::{Id, Site};
 use crate::script::syntax::{Block, Buffer, Formula, Word};
+use crate::util::lock;
 use crate::yaml::Located;
 use indexmap::{IndexMap, IndexSet};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

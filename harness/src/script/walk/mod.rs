@@ -16,12 +16,13 @@ use super::syntax::{Block, Script, Step};
 use super::MAIN;
 use crate::host::{Precision, Scalar};
 use crate::record::{DeviceInfo, Outcome, Stage};
+use crate::util::lock;
 use crate::yaml;
 use frame::Frame;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 type Walked<T = ()> = Result<T, Stop>;
 
@@ -119,10 +120,6 @@ fn uses_double(block: Block, layouts: &Layouts) -> bool {
     let mut types = block.buffers.values().filter_map(|buffer| buffer.element.as_ref());
     types.any(|name| layouts.get(name).is_ok_and(|layout| layout.has(Scalar::Double)))
         || block.steps.iter().filter_map(|step| step.block()).any(|it| uses_double(it, layouts))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A failure that is no driver's doing.

@@ -2,13 +2,14 @@
 
 use super::evaluate::{blame, items};
 use super::frame::{Entry, Frame};
-use super::{fault, lock, Proof, Walked, Walker};
+use super::{fault, Proof, Walked, Walker};
 use crate::cl::names::CL_COMPLETE;
 use crate::host::Array;
 use crate::script::names::{error_codes, Kind, THREAD};
 use crate::script::needs;
 use crate::script::op::{Command, Id, Job, Op, Turn, TurnKind};
 use crate::script::syntax::{or_main, Block, Each, Formula, Requires, Step, Threads, Word};
+use crate::util::lock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
