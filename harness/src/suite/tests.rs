@@ -45,6 +45,12 @@ fn slips_are_named_with_their_line() {
     let huge = format!("- {{name: a, matrix: {{a: {wide}, b: {wide}, c: {wide}}}}}");
     for (cases, expected) in [
         ("- name: a\n  stpes: []", "5: unknown key `stpes`; did you mean `steps`?"),
+        ("- name: a\n```", "5: this line is a Markdown code fence"),
+        ("- name:\u{a0}a\n  command: [x]", "4: a colon on this line has a no-break space"),
+        (
+            "- name: a\n\u{a0} command: [x]",
+            "5: unknown key `\u{a0} command`, which holds a no-break",
+        ),
         ("- command: [x]", "4: the key `name` is missing"),
         (
             "- name: a\n  matrix: {size: [1]}\n  command: [x, $szie]",

@@ -1,5 +1,6 @@
 //! Errors that name a line, and the nearest spelling.
 
+use super::pasted::no_break_hint;
 use std::fmt;
 
 /// A fault in a YAML document.
@@ -106,7 +107,9 @@ pub fn unknown<S: AsRef<str>>(
     const MOST_LISTED: usize = 40;
     let known: Vec<S> = known.into_iter().collect();
     let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    let hint = no_break_hint(name);
     match nearest(name, &known) {
+        _ if !hint.is_empty() => format!("unknown {what} `{name}`{hint}"),
         Some(near) => format!("unknown {what} `{name}`; did you mean `{near}`?"),
         None if known.is_empty() || known.len() > MOST_LISTED => format!("unknown {what} `{name}`"),
         None => format!("unknown {what} `{name}`; expected one of: {}", known.join(", ")),

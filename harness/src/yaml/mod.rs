@@ -10,6 +10,7 @@ mod forms;
 mod located;
 mod node;
 mod parse;
+mod pasted;
 
 pub use de::from_node;
 pub use embed::keys_of;

@@ -1,5 +1,6 @@
 //! The tree of a document.
 
+use super::pasted::no_break_hint;
 use super::Spanned;
 use std::sync::Arc;
 
@@ -51,7 +52,10 @@ impl Node {
     pub fn describe(&self) -> String {
         match &self.value {
             Value::Null(_) => "nothing".into(),
-            Value::Text(text) => format!("`{}`", text.chars().take(60).collect::<String>()),
+            Value::Text(text) => {
+                let start: String = text.chars().take(60).collect();
+                format!("`{start}`{}", no_break_hint(text))
+            }
             Value::List(_) => "a list".into(),
             Value::Map(_) => "a mapping".into(),
         }

@@ -5,7 +5,7 @@
 //! string. Those are mostly borrowed from the input, which tells where they stand.
 
 use super::node::Entry;
-use super::{Error, Node, Spanned, Value};
+use super::{pasted, Error, Node, Spanned, Value};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -37,6 +37,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 
 pub fn parse(text: &str) -> Result<Node, Error> {
     let text = text.trim_start_matches('\u{feff}');
+    read(text).map_err(|error| pasted::explain(text, error, read))
+}
+
+fn read(text: &str) -> Result<Node, Error> {
     refuse_deep_brackets(text)?;
     let reader = Reader {
         text,
@@ -84,8 +88,6 @@ fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
     let message = error.to_string();
     let message = if indent.contains('\t') {
         "this line is indented with a tab; YAML needs spaces".into()
-    } else if indent.contains('\u{a0}') {
-        "this line is indented with no-break spaces; YAML needs plain ones".into()
     } else if message.contains("more than one document") {
         "the file holds more than one YAML document; give each a file of its own".into()
     } else if message.contains("repetition limit") {

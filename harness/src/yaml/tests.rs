@@ -66,6 +66,38 @@ fn errors_name_line_and_cause() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    let fence = "this line is a Markdown code fence";
+    let colon = "a colon on this line has a no-break space after it";
+    for (text, line, cause) in [
+        ("```yaml\nlength: 1\n```\n", 1, fence),
+        ("~~~\nlength: 1\n~~~\n", 1, fence),
+        ("Try this\n\n```\nlength: 1\n```\n", 3, fence),
+        ("length: 1\n```\n", 2, fence),
+        ("  ```yaml\n  length: 1\n", 1, fence),
+        ("version:_a\nlength: 1\n", 1, colon),
+        ("length: 1\nversion:_a\nnames: b\n", 2, colon),
+        ("length: 1\nversion:_a\n", 2, colon),
+        ("steps:\n  - launch: k\n__  size: 1\n  - check: z\n", 3, "indented with no-break spaces"),
+        ("inner:\n__length: 1\n", 2, "which holds a no-break space"),
+        ("steps:\n  - check:_z\n", 2, "which holds a no-break space"),
+        ("inner: {length:_1}\n", 1, "which holds a no-break space"),
+        ("length:_1\n", 1, "which holds a no-break space"),
+    ] {
+        let error = error(&text.replace('_', "\u{a0}"));
+        assert!(error.starts_with(&format!("line {line}: ")), "{text}{error}");
+        assert!(error.contains(cause), "{text}{error}");
+    }
+}
+
+#[test]
+fn a_text_may_hold_fences_and_no_break_spaces() {
+    let text = "version: |\n  ```\n  \u{a0}a:\u{a0}b\n";
+    assert_eq!(from_str::<Sample>(text).unwrap().version, "```\n\u{a0}a:\u{a0}b\n");
+    assert!(error(&format!("{text}version: 2")).starts_with("line 4: duplicate key"));
+}
+
+#[test]
 fn limits_refuse_deep_and_explosive_files() {
     assert!(error(&"[".repeat(1 << 20)).contains("nested too deeply"));
     assert!(error(&("[".repeat(100) + &"]".repeat(100))).contains("nested too deeply"));
