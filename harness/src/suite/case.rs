@@ -61,7 +61,8 @@ impl Template {
     pub fn bindings(&self, point: usize) -> Bindings<'_> {
         let axes = self.matrix.values(point).map(|(name, value)| (name, Some(value)));
         let parameters = self.suite.parameters.iter();
-        Bindings(axes.chain(parameters.map(|(name, set)| (&**name, set.value.as_ref()))).collect())
+        let parameters = parameters.map(|(name, set)| (&**name, set.value.as_ref()));
+        Bindings::new(axes.chain(parameters).collect())
     }
 }
 

@@ -1,10 +1,13 @@
 //! Puts the values of axes and parameters in the place of `$name`.
 
 use crate::yaml::{self, Error, Node, Value};
+use std::cell::Cell;
 
 /// Below these keys `$` has meanings of its own, so a name that we do not know stays as written.
 const FOREIGN_TEXT: [&str; 6] = ["source", "headers", "includes", "command", "output", "no-output"];
 const MAX_TEXT_BYTES: usize = yaml::MAX_FILE_BYTES as usize;
+/// Of all the values that references put into one case, so that a few lines cannot fill the memory.
+const MAX_COPIED_BYTES: usize = 256 << 20;
 
 pub fn is_name(text: &str) -> bool {
     !text.is_empty() && leading_name(text) == text
@@ -24,10 +27,26 @@ pub enum Unresolved<'a> {
     Unset(&'a str),
 }
 
-/// The names in scope. A parameter that is not set has no value.
-pub struct Bindings<'a>(pub Vec<(&'a str, Option<&'a Node>)>);
+fn bytes_in(node: &Node) -> usize {
+    let inside = match &node.value {
+        Value::Text(text) | Value::Null(text) => text.len(),
+        Value::List(items) => items.iter().map(bytes_in).sum(),
+        Value::Map(entries) => entries.iter().map(|(key, node)| key.len() + bytes_in(node)).sum(),
+    };
+    size_of::<Node>() + inside
+}
+
+pub struct Bindings<'a> {
+    /// A parameter that is not set has no value.
+    names: Vec<(&'a str, Option<&'a Node>)>,
+    copied_bytes: Cell<usize>,
+}
 
 impl<'a> Bindings<'a> {
+    pub fn new(names: Vec<(&'a str, Option<&'a Node>)>) -> Self {
+        Self { names, copied_bytes: Cell::new(0) }
+    }
+
     /// The entries of a mapping that have one of these keys, resolved.
     pub fn resolve(&self, map: &Node, keys: &[&str]) -> Result<Node, Unresolved<'a>> {
         self.map(map, Some(keys), false)
@@ -68,6 +87,13 @@ impl<'a> Bindings<'a> {
                 rest = after.strip_prefix('$').filter(|_| !foreign).unwrap_or(after);
                 continue;
             };
+            self.copied_bytes.set(self.copied_bytes.get() + bytes_in(value));
+            if self.copied_bytes.get() > MAX_COPIED_BYTES {
+                let limit = MAX_COPIED_BYTES >> 20;
+                return Err(invalid(format!(
+                    "with its `$` references written out, the case is over {limit} MiB"
+                )));
+            }
             if tail.is_empty() && after.len() + 1 == text.len() {
                 // A reference that stands alone may be a list or a mapping.
                 return Ok(Node { line, value: value.value.clone() });
@@ -100,8 +126,8 @@ impl<'a> Bindings<'a> {
         let inside_braces = text.strip_prefix('{');
         let start = inside_braces.unwrap_or(text);
         let name = leading_name(start);
-        let Some(&(name, value)) = self.0.iter().find(|(known, _)| *known == name) else {
-            let known = || self.0.iter().map(|(known, _)| known);
+        let Some(&(name, value)) = self.names.iter().find(|(known, _)| *known == name) else {
+            let known = || self.names.iter().map(|(known, _)| known);
             let is_slip = name.len() > 2 && yaml::nearest(name, known()).is_some();
             return match name.is_empty() || foreign && !is_slip {
                 true => Ok(None),

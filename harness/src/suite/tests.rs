@@ -78,6 +78,15 @@ fn slips_are_named_with_their_line() {
     }
 }
 
+#[test]
+fn references_cannot_fill_the_memory() {
+    let (text, references) = ("x".repeat(1 << 20), "$f.text, ".repeat(300));
+    let case =
+        format!("- {{name: a, matrix: {{f: {{name: g, text: {text}}}}}, command: [{references}]}}");
+    let expected = "4: with its `$` references written out, the case is over 256 MiB (at [f=g])";
+    assert_eq!(load(&case).err().as_deref(), Some(expected));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 

@@ -57,6 +57,8 @@ fn read(text: &str) -> Result<Node, Error> {
     if matches!(reader.shapes.borrow()[..], [Shape::Null]) {
         return Err(Error::at(1, "the file is empty"));
     }
+    // The first pass sees neither keys nor how numbers are spelt, so the second counts anew.
+    reader.bytes.set(0);
     NodePass(&reader).deserialize(document()).map_err(explain)
 }
 
@@ -79,6 +81,11 @@ fn refuse_deep_brackets(text: &str) -> Result<(), Error> {
 
 fn too_deep() -> String {
     format!("values are nested too deeply; the limit is {MAX_DEPTH} levels")
+}
+
+fn too_large() -> String {
+    let mebibytes = MAX_EXPANDED_BYTES >> 20;
+    format!("the file expands beyond the limit of {MAX_NODES} values or {mebibytes} MiB")
 }
 
 fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
@@ -125,6 +132,14 @@ impl Reader<'_> {
         E::custom("")
     }
 
+    fn count_text<E: de::Error>(&self, text: &str) -> Result<(), E> {
+        self.bytes.set(self.bytes.get() + text.len());
+        match self.bytes.get() > MAX_EXPANDED_BYTES {
+            true => Err(E::custom(too_large())),
+            false => Ok(()),
+        }
+    }
+
     fn note_position(&self, borrowed: &str) {
         let offset = (borrowed.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
         if !borrowed.is_empty() && offset < self.text.len() {
@@ -145,11 +160,8 @@ impl ShapePass<'_> {
         if self.depth > MAX_DEPTH {
             return Err(E::custom(too_deep()));
         }
-        if shapes.len() == MAX_NODES || self.reader.bytes.get() > MAX_EXPANDED_BYTES {
-            return Err(E::custom(format!(
-                "the file expands beyond the limit of {MAX_NODES} values or {} MiB",
-                MAX_EXPANDED_BYTES >> 20
-            )));
+        if shapes.len() == MAX_NODES {
+            return Err(E::custom(too_large()));
         }
         shapes.push(shape);
         Ok(shapes.len() - 1)
@@ -188,7 +200,7 @@ impl<'de> Visitor<'de> for ShapePass<'_> {
     visit_as!(Scalar: visit_i128(i128), visit_u128(u128));
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.reader.bytes.set(self.reader.bytes.get() + text.len());
+        self.reader.count_text(text)?;
         self.push(Shape::Scalar).map(drop)
     }
 
@@ -235,6 +247,7 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        self.0.count_text(text)?;
         Ok(Spanned::new(self.0.last_line.get(), text.into()))
     }
 }

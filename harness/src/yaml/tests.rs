@@ -107,6 +107,8 @@ fn limits_refuse_deep_and_explosive_files() {
         bomb += &format!("a{level}: &a{level} [{items}]\n");
     }
     assert!(error(&bomb).contains("beyond the limit"));
+    let keys = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "{*a : 1}, ".repeat(300));
+    assert!(error(&keys).contains("beyond the limit"));
 }
 
 #[test]
