@@ -64,6 +64,7 @@ impl Source {
                 .get_file(path)
                 .map(|file| file.contents().to_vec())
                 .ok_or_else(|| "no such file is shipped".into()),
+            Self::Disk(_) if cfg!(fuzzing) => Err("the fuzzer reads no file".into()),
             Self::Disk(path) => read_within_limit(path).map_err(|error| plain(&error)),
         }
     }

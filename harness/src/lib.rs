@@ -9,6 +9,8 @@ mod cli;
 mod diagnose;
 mod discover;
 mod execute;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod health;
 mod host;
 mod input;
@@ -30,4 +32,6 @@ mod worker;
 mod yaml;
 
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use fuzz::TARGETS as FUZZ_TARGETS;
 pub use trials::Tests;

@@ -1,6 +1,8 @@
 //! From failures to causes: each cause once, with the driver's own words and the packages at fault.
 
 mod failure;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod lines;
 mod packages;
 mod signatures;

@@ -60,11 +60,13 @@ impl Signatures {
         let shipped = Source::shipped("signatures");
         let mut signatures = Vec::new();
         for source in sources.iter().filter(|source| !shipped.contains(source)).chain(&shipped) {
-            for written in source.load::<SignatureFile>()?.signatures {
-                signatures.push(Signature::new(written).map_err(|e| e.in_file(source.name()))?);
-            }
+            signatures.extend(Self::of(source.load()?).map_err(|e| e.in_file(source.name()))?.0);
         }
         Ok(Self(signatures))
+    }
+
+    pub(super) fn of(file: SignatureFile) -> Result<Self, yaml::Error> {
+        file.signatures.into_iter().map(Signature::new).collect::<Result<_, _>>().map(Self)
     }
 
     pub(super) fn advice(&self, icd: &str, outcome: &Outcome) -> Vec<Advice> {

@@ -60,7 +60,7 @@ impl Registration {
 }
 
 /// Loaders drop the final newline and nothing else, so a CR or a space stays part of the name.
-fn library_in(bytes: &[u8]) -> Result<String, String> {
+pub fn library_in(bytes: &[u8]) -> Result<String, String> {
     let text = String::from_utf8_lossy(bytes);
     let library = text.strip_suffix('\n').unwrap_or(&text);
     let is_stray = |c: char| c.is_control() || c == '\u{feff}';

@@ -2,6 +2,8 @@
 
 mod architecture;
 mod file;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod version;
 mod when;
 

@@ -4,6 +4,8 @@ mod command;
 mod pytest;
 
 pub use command::Command;
+#[cfg(any(test, fuzzing))]
+pub use pytest::fuzz_reports;
 pub use pytest::{Collected, Pytest, Test};
 
 use crate::input::Source;

@@ -185,8 +185,7 @@ impl Pytest {
         let (mut transcript, status) = self.place.run(&arguments, venue);
         let lines = fs::read_to_string(&report_file).unwrap_or_default();
         fs::remove_dir_all(folder).ok();
-        let reports: Vec<Report> =
-            lines.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let reports = reports_in(&lines);
         if let Some(outcome) =
             status.and_then(|status| bad_end(status, &reports, &transcript.output))
         {
@@ -194,6 +193,21 @@ impl Pytest {
         }
         Ok((transcript, reports))
     }
+}
+
+fn reports_in(lines: &str) -> Vec<Report> {
+    lines.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz_reports(lines: &str) -> bool {
+    let reports = reports_in(lines);
+    for report in &reports {
+        if let Report::Result(result) | Report::File { result, .. } = report {
+            result.outcome();
+        }
+    }
+    bad_end(1, &reports, lines).is_none()
 }
 
 fn bad_end(status: i32, reports: &[Report], output: &str) -> Option<Outcome> {

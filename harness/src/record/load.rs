@@ -32,7 +32,7 @@ impl Record {
         record.map_err(|cause| format!("{}: {cause}", path.display()))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let foreign = "this is not a results file of clvet";
         let header: Header =
             serde_json::from_slice(bytes).map_err(|error| match error.is_eof() {

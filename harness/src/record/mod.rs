@@ -6,7 +6,7 @@ mod folder;
 mod load;
 mod out_dir;
 mod outcome;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub mod samples;
 mod stack;
 mod status;

@@ -8,6 +8,8 @@ mod devices;
 mod diff;
 mod explain;
 mod findings;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod github;
 mod html;
 mod junit;

@@ -8,6 +8,8 @@ mod calls;
 mod commands;
 mod condition;
 mod directory;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod health;
 mod listing;
 mod memory;

@@ -28,7 +28,11 @@ use syntax::{Block, Program};
 /// The name of the context, queue and program that a step uses unless it names another.
 const MAIN: &str = "main";
 
-const MAX_BUFFER_BYTES: usize = if usize::BITS > 32 { (16_u64 << 30) as usize } else { 1 << 30 };
+const MAX_BUFFER_BYTES: usize = match usize::BITS {
+    _ if cfg!(fuzzing) => 1 << 20,
+    64.. => (16_u64 << 30) as usize,
+    _ => 1 << 30,
+};
 const MAX_ARGUMENTS: usize = 4096;
 
 /// A program's text as the driver gets it.

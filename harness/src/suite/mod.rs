@@ -38,13 +38,21 @@ impl Catalog {
     ) -> Result<Self, FileError> {
         let mut catalog = Self::default();
         for source in sources {
-            let file: SuiteFile = source.load()?;
-            catalog.parameters.extend(file.parameters.keys().map(|name| name.value.clone()));
-            expand::expand(source, file, settings, &mut catalog.cases)
-                .map_err(|error| error.in_file(source.name()))?;
+            catalog.add(source, source.load()?, settings)?;
         }
         catalog.refuse_duplicates()?;
         Ok(catalog)
+    }
+
+    pub fn add(
+        &mut self,
+        source: &Source,
+        file: SuiteFile,
+        settings: &BTreeMap<String, String>,
+    ) -> Result<(), FileError> {
+        self.parameters.extend(file.parameters.keys().map(|name| name.value.clone()));
+        expand::expand(source, file, settings, &mut self.cases)
+            .map_err(|error| error.in_file(source.name()))
     }
 
     /// A setting that no suite declares is a slip, and would be ignored in silence.

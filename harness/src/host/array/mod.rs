@@ -21,8 +21,8 @@ use super::error::bail;
 use super::number::Wide;
 use super::Result;
 
-/// The most values in one array: 1 GiB of `f64`.
-pub const MAX_ELEMENTS: usize = 1 << 27;
+/// The most values in one array: 1 GiB of `f64`. The fuzzer would take that much work for a hang.
+pub const MAX_ELEMENTS: usize = if cfg!(fuzzing) { 1 << 11 } else { 1 << 27 };
 pub const MAX_RANK: usize = 8;
 
 /// Cloning shares the values.

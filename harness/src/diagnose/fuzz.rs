@@ -1,0 +1,21 @@
+//! Fuzz targets.
+
+use super::failure::Failure;
+use super::{lines, wanted, Signatures};
+use crate::record::{samples, Outcome, OutcomeKind, Stage};
+use crate::yaml;
+
+pub fn log(text: &str) -> bool {
+    let mut result = samples::result("s::a", OutcomeKind::BuildError);
+    result.outcome.log = text.into();
+    let failure = Failure::of(&result, None).expect("a build error is a failure");
+    let fault = failure.suite_fault(&[]);
+    assert!(!failure.key(fault).is_empty() && !failure.title(fault).is_empty());
+    lines::warnings(text);
+    !wanted::in_log(text).is_empty()
+}
+
+pub fn signatures(text: &str) -> bool {
+    let signatures = yaml::from_str(text).and_then(Signatures::of);
+    signatures.map(|all| all.advice("pocl", &Outcome::fail(Stage::Build, text))).is_ok()
+}
