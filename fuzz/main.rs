@@ -10,7 +10,7 @@ use clvet::FUZZ_TARGETS;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use std::path::Path;
 use std::sync::LazyLock;
-use std::{env, fs, process, str};
+use std::{env, fs, mem, process, ptr, str};
 use words::Vocabulary;
 
 struct Chosen {
@@ -34,7 +34,29 @@ static CHOSEN: LazyLock<Chosen> = LazyLock::new(|| {
     Chosen { run: target.run, vocabulary: Vocabulary::of(&seeds) }
 });
 
-fuzz_target!(init: { LazyLock::force(&CHOSEN); }, |input: &[u8]| { (CHOSEN.run)(input); });
+/// Without it, libFuzzer's handler cannot run after a stack overflow, and the input is lost.
+fn add_signal_stack() {
+    let stack = vec![0_u8; 1 << 20].leak();
+    let stack =
+        libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() };
+    // SAFETY: the memory is never freed or used again, and a zeroed action is the default one.
+    unsafe {
+        assert_eq!(libc::sigaltstack(&stack, ptr::null_mut()), 0);
+        // libFuzzer keeps these flags when it adds its handler.
+        let action = libc::sigaction { sa_flags: libc::SA_ONSTACK, ..mem::zeroed() };
+        assert_eq!(libc::sigaction(libc::SIGSEGV, &action, ptr::null_mut()), 0);
+    }
+}
+
+fuzz_target!(
+    init: {
+        add_signal_stack();
+        LazyLock::force(&CHOSEN);
+    },
+    |input: &[u8]| {
+        (CHOSEN.run)(input);
+    }
+);
 
 fuzz_mutator!(|buffer: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let text = str::from_utf8(&buffer[..size]).ok();
