@@ -9,6 +9,8 @@ use std::mem;
 
 const MAX_STEPS: usize = 100_000;
 const MAX_INCLUDE_DEPTH: usize = 8;
+/// A block is four levels of the JSON that a worker gets, and serde_json reads 127.
+const MAX_BLOCK_DEPTH: usize = 28;
 /// Of all that `for` loops write out, and all that is included.
 const MAX_BYTES: usize = 256 << 20;
 
@@ -23,6 +25,7 @@ pub fn expand(script: &mut Script, read_file: ReadFile) -> Result<(), Error> {
         parts: Vec::new(),
         structs: Structs::new(),
         depth: 0,
+        open_blocks: 0,
     };
     let expanded = expander.block(script.block_mut());
     script.include = OneOrMany(expander.parts);
@@ -45,6 +48,7 @@ struct Expander<'a> {
     structs: Structs,
     /// How many parts are being included, one inside another.
     depth: usize,
+    open_blocks: usize,
 }
 
 impl Expander<'_> {
@@ -68,11 +72,21 @@ impl Expander<'_> {
                 if self.steps > MAX_STEPS {
                     return Err(Error::at(line, format!("a case has at most {MAX_STEPS} steps")));
                 }
-                step.block_mut().map_or(Ok(()), |inner| self.block(inner))?;
+                step.block_mut().map_or(Ok(()), |inner| self.inner_block(inner, line))?;
                 block.steps.push(Located { line, value: step });
             }
         }
         mem::take(block.include).iter().rev().try_for_each(|path| self.include(path, &mut block))
+    }
+
+    fn inner_block(&mut self, block: BlockMut, line: u32) -> Result<(), Error> {
+        if self.open_blocks == MAX_BLOCK_DEPTH {
+            return Err(Error::at(line, format!("blocks are nested over {MAX_BLOCK_DEPTH} deep")));
+        }
+        self.open_blocks += 1;
+        self.block(block)?;
+        self.open_blocks -= 1;
+        Ok(())
     }
 
     /// Puts a part before what a block has. Where both declare a name, the block wins.

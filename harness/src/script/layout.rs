@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 const MAX_STRUCT_BYTES: usize = 1 << 20;
+/// Of what describes the fields of all of a case's structs, which can double with each line.
+const MAX_FIELD_BYTES: usize = 64 << 20;
 
 #[derive(Debug)]
 pub struct Layout {
@@ -92,7 +94,13 @@ impl Layout {
     }
 
     /// Appends a member such as `float[3][4]`, as a C compiler would.
-    fn append(&mut self, name: &str, declared: &Word, known: &Layouts) -> Result<(), Error> {
+    fn append(
+        &mut self,
+        name: &str,
+        declared: &Word,
+        known: &Layouts,
+        field_bytes: &mut usize,
+    ) -> Result<(), Error> {
         let mut parts = declared.split('[');
         let base = parts.next().unwrap_or_default().trim();
         let member = known.named(base).map_err(|cause| declared.error(cause))?;
@@ -110,14 +118,24 @@ impl Layout {
         self.alignment = self.alignment.max(member.alignment);
         for inner in &member.fields {
             let starts = (0..count).map(|index| start + index * member.size);
-            self.fields.push(Field {
+            let field = Field {
                 name: format!("{name}.{}", inner.name).trim_end_matches('.').into(),
                 element: inner.element,
                 dimensions: [&dimensions[..], &inner.dimensions].concat(),
                 offsets: starts
                     .flat_map(|at| inner.offsets.iter().map(move |by| at + by))
                     .collect(),
-            });
+            };
+            *field_bytes += size_of::<Field>()
+                + field.name.len()
+                + size_of::<usize>() * (field.dimensions.len() + field.offsets.len());
+            if *field_bytes > MAX_FIELD_BYTES {
+                let limit = MAX_FIELD_BYTES >> 20;
+                return Err(declared.error(format!(
+                    "with their fields written out, the structs are over {limit} MiB"
+                )));
+            }
+            self.fields.push(field);
         }
         Ok(())
     }
@@ -129,7 +147,7 @@ pub struct Layouts(HashMap<String, Arc<Layout>>);
 
 impl Layouts {
     pub fn of(script: &Script) -> Result<Layouts, Error> {
-        let mut known = Layouts::default();
+        let (mut known, mut field_bytes) = (Layouts::default(), 0);
         for (name, members) in &script.structs {
             let Some((_, first)) = members.first() else {
                 return Err(Error::new(format!("the struct `{name}` has no fields")));
@@ -140,7 +158,7 @@ impl Layouts {
             let mut layout = Layout { name: name.clone(), size: 0, alignment: 1, fields: vec![] };
             for (member, declared) in members {
                 super::validate::identifier(member).map_err(|cause| declared.error(cause))?;
-                layout.append(member, declared, &known)?;
+                layout.append(member, declared, &known, &mut field_bytes)?;
             }
             layout.size = layout.size.next_multiple_of(layout.alignment);
             known.0.insert(name.clone(), Arc::new(layout));

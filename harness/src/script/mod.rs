@@ -120,3 +120,6 @@ impl Script {
         found
     }
 }
+
+#[cfg(test)]
+mod tests;
