@@ -5,7 +5,7 @@
 //! string. Those are mostly borrowed from the input, which tells where they stand.
 
 use super::node::Entry;
-use super::{Error, Node, Spanned, Value};
+use super::{pasted, Error, Node, Spanned, Value};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -37,6 +37,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 
 pub fn parse(text: &str) -> Result<Node, Error> {
     let text = text.trim_start_matches('\u{feff}');
+    read(text).map_err(|error| pasted::explain(text, error, read))
+}
+
+fn read(text: &str) -> Result<Node, Error> {
     refuse_deep_brackets(text)?;
     let reader = Reader {
         text,
@@ -53,6 +57,8 @@ pub fn parse(text: &str) -> Result<Node, Error> {
     if matches!(reader.shapes.borrow()[..], [Shape::Null]) {
         return Err(Error::at(1, "the file is empty"));
     }
+    // The first pass sees neither keys nor how numbers are spelt, so the second counts anew.
+    reader.bytes.set(0);
     NodePass(&reader).deserialize(document()).map_err(explain)
 }
 
@@ -77,6 +83,11 @@ fn too_deep() -> String {
     format!("values are nested too deeply; the limit is {MAX_DEPTH} levels")
 }
 
+fn too_large() -> String {
+    let mebibytes = MAX_EXPANDED_BYTES >> 20;
+    format!("the file expands beyond the limit of {MAX_NODES} values or {mebibytes} MiB")
+}
+
 fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
     let line = error.location().map_or(1, |location| location.line());
     let source = text.lines().nth(line - 1).unwrap_or_default();
@@ -84,8 +95,6 @@ fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
     let message = error.to_string();
     let message = if indent.contains('\t') {
         "this line is indented with a tab; YAML needs spaces".into()
-    } else if indent.contains('\u{a0}') {
-        "this line is indented with no-break spaces; YAML needs plain ones".into()
     } else if message.contains("more than one document") {
         "the file holds more than one YAML document; give each a file of its own".into()
     } else if message.contains("repetition limit") {
@@ -123,6 +132,14 @@ impl Reader<'_> {
         E::custom("")
     }
 
+    fn count_text<E: de::Error>(&self, text: &str) -> Result<(), E> {
+        self.bytes.set(self.bytes.get() + text.len());
+        match self.bytes.get() > MAX_EXPANDED_BYTES {
+            true => Err(E::custom(too_large())),
+            false => Ok(()),
+        }
+    }
+
     fn note_position(&self, borrowed: &str) {
         let offset = (borrowed.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
         if !borrowed.is_empty() && offset < self.text.len() {
@@ -143,11 +160,8 @@ impl ShapePass<'_> {
         if self.depth > MAX_DEPTH {
             return Err(E::custom(too_deep()));
         }
-        if shapes.len() == MAX_NODES || self.reader.bytes.get() > MAX_EXPANDED_BYTES {
-            return Err(E::custom(format!(
-                "the file expands beyond the limit of {MAX_NODES} values or {} MiB",
-                MAX_EXPANDED_BYTES >> 20
-            )));
+        if shapes.len() == MAX_NODES {
+            return Err(E::custom(too_large()));
         }
         shapes.push(shape);
         Ok(shapes.len() - 1)
@@ -186,7 +200,7 @@ impl<'de> Visitor<'de> for ShapePass<'_> {
     visit_as!(Scalar: visit_i128(i128), visit_u128(u128));
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.reader.bytes.set(self.reader.bytes.get() + text.len());
+        self.reader.count_text(text)?;
         self.push(Shape::Scalar).map(drop)
     }
 
@@ -233,6 +247,7 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        self.0.count_text(text)?;
         Ok(Spanned::new(self.0.last_line.get(), text.into()))
     }
 }
