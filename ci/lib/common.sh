@@ -17,7 +17,7 @@ die() {
 }
 
 # Prints the comment at the top of the running script.
-usage() { sed -n '2,/^[^#]/{/^#/s/^# \?//p}' "$0"; }
+usage() { sed -n '2,/^$/s/^# \?//p' "$0"; }
 
 usage_error() {
     usage >&2

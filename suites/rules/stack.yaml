@@ -26,6 +26,13 @@ rules:
     log: wrong values in (z|visits)
     reason: A kernel that calls work-item functions in a loop over the dimensions, counting up, writes nothing.
 
+  # conda-forge's build of 7.1 has it right.
+  - cases: "stack/runtime::far-offset"
+    when: {platform: Portable Computing Language, type: cpu, driver: 7.1+debian}
+    xfail: fail
+    log: start=4294967301
+    reason: get_global_offset is cut to 32 bits.
+
   # rusticl
   - cases: "stack/compiler::exact-algebra[T=float]"
     when: &rusticl-22 {platform: rusticl, device: llvmpipe, driver: "22.3"}
@@ -69,6 +76,25 @@ rules:
     xfail: fail
     log: start=4294967301
     reason: A global offset is cut to 32 bits, on a device with 64 address bits.
+
+  # Intel
+  - cases: "stack/compiler::saturate-nan[T=float]"
+    when: &intel {platform: Intel, type: cpu, driver: "2026.22"}
+    xfail: fail
+    log: wrong values in z
+    reason: A saturating conversion of a float vector to uint gives 2^31, not 0, for NaN.
+
+  - cases: ["stack/compiler::lanes[lane=ulong]", "stack/compiler::lanes[lane=double]"]
+    when: *intel
+    xfail: fail
+    log: from=4, to=4
+    reason: shuffle of four 64-bit lanes picks the wrong ones.
+
+  - cases: "stack/compiler::fast-geometry"
+    when: *intel
+    xfail: fail
+    log: wrong values in z
+    reason: Normalising a vector of zeros gives NaN, where the specification has that vector.
 
   # Oclgrind
   - cases: ["stack/runtime::held-*", "stack/runtime::long-wait-list", "stack/runtime::in-order[*]"]

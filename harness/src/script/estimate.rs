@@ -1,6 +1,7 @@
 //! How much memory a script takes, found without a device and without making its arrays.
 
 use super::layout::Layouts;
+use super::stack::with_room;
 use super::syntax::{Block, Buffer, Formula, Script, Step};
 use super::MAX_BUFFER_BYTES;
 use crate::host::{Array, Context, Precision};
@@ -25,11 +26,15 @@ pub fn peak_bytes(script: &Script) -> Result<u64, Error> {
         .block(script.block())
 }
 
+type Lets<'s> = HashMap<&'s str, &'s Formula>;
+/// `None` for a name that takes a device or much work.
+type Known = HashMap<String, Option<Array>>;
+
 #[derive(Clone)]
 struct Estimator<'s> {
     layouts: &'s Layouts,
-    lets: HashMap<&'s str, &'s Formula>,
-    known: RefCell<HashMap<String, Option<Array>>>,
+    lets: Lets<'s>,
+    known: RefCell<Known>,
     /// A loop's variables have their largest values here, which its `if` may leave out.
     in_loop: bool,
 }
@@ -97,23 +102,31 @@ impl<'s> Estimator<'s> {
         (0..columns).map_while(largest).map(|&value| Array::int(value as i128)).collect()
     }
 
-    /// The value of plain arithmetic over names whose values are known.
     fn value(&self, formula: &Formula) -> Option<Array> {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let before_calls = formula.text().rsplit('(').skip(1);
-        let mut called =
-            before_calls.filter_map(|text| text.trim_end().rsplit(|c| !is_word(c)).next());
-        if called.any(|name| !name.is_empty() && !CHEAP.contains(&name)) {
-            return None;
-        }
+        plain_value(formula, &self.lets, &mut self.known.borrow_mut())
+    }
+}
+
+/// The value of plain arithmetic over names whose values are known.
+fn plain_value(formula: &Formula, lets: &Lets, known: &mut Known) -> Option<Array> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let before_calls = formula.text().rsplit('(').skip(1);
+    let mut called = before_calls.filter_map(|text| text.trim_end().rsplit(|c| !is_word(c)).next());
+    if called.any(|name| !name.is_empty() && !CHEAP.contains(&name)) {
+        return None;
+    }
+    let evaluate = move || {
+        let known = RefCell::new(known);
         let scope = |name: &str| {
-            if let Some(known) = self.known.borrow().get(name) {
-                return Ok(known.clone());
+            let mut known = known.borrow_mut();
+            if let Some(value) = known.get(name) {
+                return Ok(value.clone());
             }
-            let value = self.lets.get(name).and_then(|formula| self.value(formula));
-            self.known.borrow_mut().insert(name.into(), value.clone());
+            let value = lets.get(name).and_then(|formula| plain_value(formula, lets, &mut known));
+            known.insert(name.into(), value.clone());
             Ok(value)
         };
         formula.parse().ok()?.eval(&scope, &mut Context::new(Precision::Double, 0)).ok()
-    }
+    };
+    with_room(evaluate).ok()?
 }

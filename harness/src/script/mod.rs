@@ -12,6 +12,7 @@ mod needs;
 pub mod op;
 mod part;
 mod recipe;
+mod stack;
 mod storage;
 mod syntax;
 mod validate;

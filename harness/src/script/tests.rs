@@ -12,18 +12,22 @@ fn prepared(text: &str, part: &str) -> Result<Box<Script>, String> {
 }
 
 #[test]
-fn depth_is_limited_through_names_too() {
-    let chain = |names: usize, (open, close): (&str, &str)| {
-        let (open, close) = (open.repeat(20), close.repeat(20));
+fn the_deepest_expressions_behind_the_most_names_are_evaluated() {
+    let memory = |names: usize, (open, close): (&str, &str), times: usize| {
+        let (open, close) = (open.repeat(times), close.repeat(times));
         let lets = (0..names).map(|n| format!("  a{}: '{open}a{n}{close}'\n", n + 1));
         let lets = lets.collect::<Vec<_>>().concat();
         let buffers = format!("buffers: {{x: {{type: int, len: a{names}}}}}");
-        prepared(&format!("let:\n  a0: 1\n{lets}{buffers}\nsteps: [finish: main]"), "")
+        let script =
+            prepared(&format!("let:\n  a0: 1\n{lets}{buffers}\nsteps: [finish: main]"), "");
+        script.unwrap().memory()
     };
-    assert_eq!(chain(11, ("abs(", ")")).map(|script| script.memory()), Ok(76));
-    for nest in [("abs(", ")"), ("-", ""), ("(1 + ", ")"), ("[1][:", "]"), ("1 if 0 else ", "")] {
-        let error = chain(95, nest).err().unwrap_or_default();
-        assert!(error.starts_with("line ") && error.ends_with("250 operations deep"), "{error}");
+    let of_one_int = memory(0, ("", ""), 0);
+    assert!(memory(1, ("1 + ", ""), 1) > of_one_int);
+    for (nest, times) in
+        [(("abs(", ")"), 60), (("--", ""), 30), (("(1 * ", ")"), 30), (("1 if 0 else ", ""), 60)]
+    {
+        assert_eq!(memory(95, nest, times), of_one_int, "{nest:?}");
     }
 }
 

@@ -35,3 +35,19 @@ fn the_compensated_cases_notice_fast_math_and_an_unfused_fma() {
     assert!(failures("-cl-fast-relaxed-math", 1).starts_with("kahan-sum error-free[f=two_sum]"));
     assert_eq!(failures("-DUNFUSED_FMA", 1), "error-free[f=two_product]");
 }
+
+/// A sample of what ci/defects does for every defect.
+#[test]
+fn a_quiet_defect_fails_a_case_that_passes_without_it() {
+    let icd = fault_icd("fault.icd");
+    for (defect, case) in [
+        ("rebuild-keeps-options", "stack/compiler::rebuild"),
+        ("clone-shares-arguments", "stack/runtime::cloned-kernel"),
+        ("fill-overtakes", "stack/runtime::in-order[command=fill]"),
+    ] {
+        let run = ["run", "--no-health-check", "--icd", &icd, case];
+        assert_eq!(Sandbox::new().clvet(&run).exits(0).result(case)["verdict"], "pass");
+        let faulty = Sandbox::new().env("CLVET_FAULT", format!("defect={defect}"));
+        assert_eq!(faulty.clvet(&run).exits(1).result(case)["outcome"]["stage"], "check");
+    }
+}

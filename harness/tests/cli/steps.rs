@@ -49,6 +49,16 @@ fn the_manual_has_an_example_of_every_step() {
     assert_eq!(steps.filter(|step| !shown(step)).collect::<Vec<_>>(), [""; 0]);
 }
 
+#[test]
+fn a_long_chain_of_deep_names_does_not_overflow_a_workers_stack() {
+    let (open, close) = ("abs(".repeat(60), ")".repeat(60));
+    let names = (0..95).map(|n| format!("  a{}: {open}a{n}{close} + 1\n", n + 1));
+    let names = names.collect::<Vec<_>>().concat();
+    let rest = "buffers: {x: {type: int, len: 1, fill: 7}}\nsteps: [{check: x, equals: a95 - 95}]";
+    let suite = suite_of(&[("a", format!("let:\n  a0: got.x[0]\n{names}{rest}"))]);
+    assert_eq!(Sandbox::with_suite(&suite).run_on("pocl", &[]).exits(0).verdicts(), "a=pass");
+}
+
 pub const BUFFERS: &str = "structs: {pair: {a: char, b: 'int[2]'}}
 buffers:
   x: {type: int, len: 4, fill: [1, 2, 3, 4]}

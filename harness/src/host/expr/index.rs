@@ -13,16 +13,6 @@ pub enum Index<T> {
     At(T),
 }
 
-impl<T> Index<T> {
-    pub fn values(&self) -> Vec<&T> {
-        match self {
-            Self::NewAxis | Self::Ellipsis => Vec::new(),
-            Self::Slice(parts) => parts.iter().flatten().collect(),
-            Self::At(value) => vec![value],
-        }
-    }
-}
-
 impl Index<Array> {
     fn axes_taken(&self) -> usize {
         match self {

@@ -50,27 +50,6 @@ enum Form {
     Lanes(Box<Node>, String),
 }
 
-impl Node {
-    fn height(&self) -> usize {
-        let operands: Vec<&Node> = match &self.form {
-            Form::Constant(_) | Form::Pi | Form::Name(_) | Form::Local(_) => Vec::new(),
-            Form::List(items) => items.iter().collect(),
-            Form::Unary(_, node) | Form::Cast(_, node) | Form::Lanes(node, _) => vec![node],
-            Form::Operations(first, rest) => {
-                rest.iter().map(|(.., node)| node).chain([&**first]).collect()
-            }
-            Form::Conditional(parts) => parts.iter().collect(),
-            Form::Call(_, arguments) => {
-                arguments.iter().flat_map(|(_, argument)| argument.values()).collect()
-            }
-            Form::Index(node, indices) => {
-                indices.iter().flat_map(Index::values).chain([&**node]).collect()
-            }
-        };
-        1 + operands.into_iter().map(Node::height).max().unwrap_or(0)
-    }
-}
-
 impl Expr {
     pub fn parse(source: &str) -> Result<Self> {
         parser::parse(source).map(|parsed| Self(Arc::new(parsed)))
@@ -79,11 +58,6 @@ impl Expr {
     /// The names that a scope has to give, each once, with their dots. See `name_is_known`.
     pub fn names(&self) -> Vec<&str> {
         self.0.names.iter().map(String::as_str).collect()
-    }
-
-    /// How deep evaluating it recurses.
-    pub fn height(&self) -> usize {
-        self.0.statements.iter().map(Node::height).max().unwrap_or(0)
     }
 
     pub fn eval(&self, scope: &dyn Scope, context: &mut Context) -> Result<Array> {

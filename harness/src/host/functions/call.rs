@@ -13,16 +13,6 @@ pub enum Argument<T> {
     Many(Vec<T>),
 }
 
-impl<T> Argument<T> {
-    pub fn values(&self) -> &[T] {
-        match self {
-            Self::Absent | Self::Word(_) => &[],
-            Self::One(value) => std::slice::from_ref(value),
-            Self::Many(values) => values,
-        }
-    }
-}
-
 pub struct Call<'a> {
     pub arguments: Vec<(&'static str, Argument<Array>)>,
     pub context: &'a mut Context,

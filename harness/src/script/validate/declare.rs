@@ -67,8 +67,7 @@ impl<'s> Validator<'s> {
     }
 
     pub(super) fn variables(&mut self, variables: &[Word], observes: bool) -> Checked {
-        let symbol =
-            Symbol { reach: Some(Reach { observes, ..Reach::default() }), ..Symbol::default() };
+        let symbol = Symbol { reach: Some(Reach { observes, depth: 0 }), ..Symbol::default() };
         variables.iter().try_for_each(|name| {
             self.define_value(name, symbol.clone()).map_err(|error| error.or_at(name.line))
         })

@@ -21,9 +21,6 @@ type Checked = Result<(), Error>;
 
 /// How many names an expression may reach through, one behind another.
 const MAX_DEPTH: usize = 100;
-/// Evaluating recurses through an expression and on into its names. A level takes 5 KiB in a
-/// debug build, and a thread has 2 MiB.
-const MAX_HEIGHT: usize = 250;
 
 pub fn validate(script: &Script) -> Checked {
     if !script.has_steps() {
@@ -63,8 +60,6 @@ struct Reach {
     /// Whether a driver has a say in it.
     observes: bool,
     depth: usize,
-    /// Of its expression, on top of the highest of its names.
-    height: usize,
 }
 
 #[derive(Clone, Default)]
@@ -158,8 +153,7 @@ impl<'s> Validator<'s> {
         path: &mut Vec<String>,
     ) -> Result<Reach, Error> {
         let mut reach = Reach::default();
-        let expression = formula.parse()?;
-        for name in expression.names() {
+        for name in formula.parse()?.names() {
             if !name_is_known(name, |name| self.has_value(name).is_ok()) {
                 return Err(formula.fault(self.has_value(name).err().unwrap_or_default()));
             }
@@ -168,13 +162,6 @@ impl<'s> Validator<'s> {
             let behind = self.follow(root, path).map_err(|error| error.or_at(formula.line))?;
             reach.observes |= behind.observes;
             reach.depth = reach.depth.max(behind.depth);
-            reach.height = reach.height.max(behind.height);
-        }
-        reach.height += expression.height();
-        if reach.height > MAX_HEIGHT {
-            let cause =
-                format!("with its names written out, it is over {MAX_HEIGHT} operations deep");
-            return Err(formula.fault(cause));
         }
         Ok(reach)
     }
@@ -196,7 +183,6 @@ impl<'s> Validator<'s> {
             let part = self.follow_formula(formula, path)?;
             reach.observes |= part.observes;
             reach.depth = reach.depth.max(part.depth + 1);
-            reach.height = reach.height.max(part.height);
         }
         path.pop();
         ensure(reach.depth <= MAX_DEPTH, too_deep)?;

@@ -7,6 +7,7 @@ use crate::script::layout::Layout;
 use crate::script::names::{self, Kind, KERNEL_LIMITS};
 use crate::script::needs::{device_value, limit};
 use crate::script::op::{Expected, Question, Stop};
+use crate::script::stack::with_room;
 use crate::script::syntax::{Fields, Formula};
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
@@ -65,16 +66,20 @@ impl<'s> Walker<'s> {
         formula: &Formula,
         mut context: Context,
     ) -> Walked<Array> {
-        // What stops a lookup may be a driver's failure, which has to come out as it went in.
-        let stopped = Cell::new(None);
-        let scope = |name: &str| {
-            self.lookup(frame, name).map_err(|stop| {
-                stopped.set(Some(stop));
-                host::Error::new("stopped")
-            })
+        let evaluate = move || {
+            // What stops a lookup may be a driver's failure, which has to come out as it went in.
+            let stopped = Cell::new(None);
+            let scope = |name: &str| {
+                self.lookup(frame, name).map_err(|stop| {
+                    stopped.set(Some(stop));
+                    host::Error::new("stopped")
+                })
+            };
+            let value = formula.parse()?.eval(&scope, &mut context);
+            value.map_err(|error| stopped.take().unwrap_or_else(|| blame(formula)(error)))
         };
-        let value = formula.parse()?.eval(&scope, &mut context);
-        value.map_err(|error| stopped.take().unwrap_or_else(|| blame(formula)(error)))
+        // A name's expression is evaluated from inside the one that uses it.
+        with_room(evaluate).map_err(|error| fault(format!("cannot start a thread: {error}")))?
     }
 
     pub(super) fn evaluate(&self, frame: &Frame<'_, 's>, formula: &Formula) -> Walked<Array> {
