@@ -40,6 +40,7 @@ macro_rules! query {
     };
 }
 
+mod callback;
 mod command;
 mod context;
 mod describe;
@@ -53,11 +54,12 @@ pub mod names;
 mod platform;
 mod program;
 
+pub use callback::Callback;
 pub use command::{Command, Queue};
 pub use context::{Context, Memory, Sampler};
 pub use describe::{limit_names, version_number};
 pub use error::Error;
-pub use event::{Callback, Event};
+pub use event::Event;
 pub use geometry::{ImageLayout, Place};
 pub use handle::{number, take_release_failure, text, Handle};
 pub use host_memory::HostMemory;

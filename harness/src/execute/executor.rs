@@ -209,11 +209,17 @@ impl<'a> Executor<'a> {
                 event.set_status(*status)?;
                 lock(&self.pending).retain(|pending| !Arc::ptr_eq(pending, &event));
             }
-            Op::Callback { id, event, status } => objects.insert(
-                id,
-                Listener { callback: objects.event(event)?.on_status(*status)?, status: *status },
-            ),
-            Op::Called { callback, expected } => self.called(callback, *expected)?,
+            Op::Callback { id, event, status } => {
+                let callback = cl::Callback::on_status(&*objects.event(event)?, *status)?;
+                objects.insert(id, Listener { callback, status: *status })
+            }
+            Op::Destructor { id, memory } => {
+                let callback = cl::Callback::on_destruction(&*objects.memory(memory)?)?;
+                objects.insert(id, Listener { callback, status: CL_COMPLETE })
+            }
+            Op::Called { callback, expected, after } => {
+                self.called(callback, *expected, after.as_ref())?
+            }
             Op::Sleep(duration) => std::thread::sleep(*duration),
             Op::Ask(question) => drop(self.answer(question)?),
             Op::Retain(id) => objects.retain(id)?,
@@ -223,17 +229,26 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn called(&self, id: &Id, expected: bool) -> Done {
+    fn called(&self, id: &Id, expected: bool, after: Option<&Id>) -> Done {
         let Listener { callback, status } = &*self.objects.listener(id)?;
         let calls = callback.calls(if expected { CALLBACK_PATIENCE } else { Duration::ZERO });
         let complaint = match (expected, &calls[..]) {
             (false, []) => return Ok(()),
             (false, _) => "ran too early".into(),
             (true, []) => "did not run".into(),
-            (true, [(event, _)]) if *event != callback.event => "was given another event".into(),
+            (true, [call]) if call.object != callback.object => "was given another object".into(),
             // A later state of the event is a smaller number, and may be what a driver reports.
-            (true, [(_, given)]) if (CL_COMPLETE..=*status).contains(given) => return Ok(()),
-            (true, [(_, given)]) => format!("was given the status {given}, not {status}"),
+            (true, [call]) if !(CL_COMPLETE..=*status).contains(&call.status) => {
+                format!("was given the status {}, not {status}", call.status)
+            }
+            (true, [call]) => {
+                let Some(other) = after else { return Ok(()) };
+                let others = self.objects.listener(other)?.callback.calls(Duration::ZERO);
+                if others.iter().any(|earlier| earlier.turn < call.turn) {
+                    return Ok(());
+                }
+                format!("did not run after `{}`", other.name)
+            }
             (true, _) => format!("ran {} times", calls.len()),
         };
         Err(Trouble::wrong(format!("the callback `{}` {complaint}", id.name)))

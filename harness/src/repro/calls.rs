@@ -123,12 +123,29 @@ impl Listing {
             Op::Callback { id, event, status: awaited } => {
                 let (event, awaited) = (self.object(event), status(*awaited));
                 let it = self.declare(id, Class::Callback, &event);
-                emit!(self, "{it}.event = {event};\n{it}.status = {awaited};");
+                emit!(self, "{it}.object = {event};\n{it}.status = {awaited};");
                 emit!(self, "CALL(clSetEventCallback({event}, {awaited}, note_call, &{it}));");
             }
-            Op::Called { callback, expected } => {
+            Op::Destructor { id, memory } => {
+                let memory = self.object(memory);
+                let it = self.declare(id, Class::Callback, &memory);
+                emit!(self, "{it}.object = {memory};\n{it}.status = CL_COMPLETE;");
+                emit!(
+                    self,
+                    "CALL(clSetMemObjectDestructorCallback({memory}, note_destruction, &{it}));"
+                );
+            }
+            Op::Called { callback, expected, after } => {
                 let (name, times) = (label(&callback.name), u8::from(*expected));
                 emit!(self, "expect_calls(&{}, {name}, {times});", self.object(callback));
+                if let Some(other) = after {
+                    let (it, earlier) = (self.object(callback), self.object(other));
+                    emit!(
+                        self,
+                        "expect_called_after(&{it}, {name}, &{earlier}, {});",
+                        label(&other.name)
+                    );
+                }
             }
             Op::Sleep(duration) => emit!(self, "pause_for({:?});", duration.as_secs_f64()),
             Op::Ask(question) => self.ask(question),

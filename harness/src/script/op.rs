@@ -140,10 +140,15 @@ pub enum Op<'a> {
         event: Id,
         status: i32,
     },
-    /// The callback has to have run once, with its event and status; or else not at all.
+    Destructor {
+        id: Id,
+        memory: Id,
+    },
+    /// The callback has to have run once, with its object and status; or else not at all.
     Called {
         callback: Id,
         expected: bool,
+        after: Option<Id>,
     },
     Sleep(Duration),
     /// A query that is expected to fail.

@@ -149,6 +149,7 @@ fn a_program_fails_where_its_case_did() {
         ("{info: CL_MEM_CONTEXT, of: x, is: null}", "CL_MEM_CONTEXT is not NULL"),
         ("{fill: x, value: 0, count: 9, error: CL_INVALID_EVENT}", "not with CL_INVALID_EVENT"),
         (&format!("{held}, signal: go, called: c, {{called: c, times: 0}}"), "ran 1 times, not 0"),
+        ("{destructor: a, of: x}, {destructor: b, of: x}, release: x, called: a, {called: b, after: a}", "did not run after `a`"),
         ("{threads: 2, steps: [{check: array, equals: thread}]}", "got 0, expected 1"),
         (
             "{when: 1, program: {source: '#warning a', log: clean}, steps: [finish: main]}",

@@ -96,6 +96,7 @@ fn a_step_that_checks_fails_on_what_is_not_so() {
         ),
         ("call", "{copy: x, to: x, count: 2, to-offset: 1}", "failed with CL_MEM_COPY_OVERLAP"),
         ("early", &format!("{held}, signal: go, called: c, {{called: c, times: 0}}"), "ran too early"),
+        ("order", "{destructor: a, of: x}, {destructor: b, of: x}, release: x, called: a, {called: b, after: a}", "did not run after `a`"),
         // Host memory is checked as it is, and a failure does not wait for ever for `go`.
         (
             "unfinished",

@@ -134,6 +134,32 @@ cases:
       - {launch: use, args: [z, cell, flag], global: 1}
       - {check: z, equals: [3, 5, 6, 10, 9, 11, 10, 12, -2, 0, 20, 1, 20, 0, 0, 21, 21, 0, 1]}
 
+  - name: atomic-flag-contention
+    description: A work-item that finds the flag clear is the only one inside, until it clears it again. Nobody spins.
+    matrix:
+      size: [{name: small, items: 8, rounds: 4}, {name: large, items: 4096, rounds: 512}]
+    requires: {opencl-c: "3.0", features: [__opencl_c_atomic_scope_device, __opencl_c_atomic_order_acq_rel]}
+    program:
+      options: -cl-std=CL3.0
+      source: |
+        #define ADD(cell, value) atomic_fetch_add_explicit(cell, value, memory_order_acq_rel)
+        kernel void enter(global atomic_flag *flag, global atomic_int *counts, int rounds) {
+            for (int round = 0; round < rounds; round++) {
+                if (atomic_flag_test_and_set_explicit(flag, memory_order_acquire)) continue;
+                ADD(counts + 1 + !ADD(counts, 1), 1);
+                ADD(counts, -1);
+                atomic_flag_clear_explicit(flag, memory_order_release);
+            }
+        }
+    buffers:
+      flag: {type: int, len: 1, fill: 0}
+      # Those inside, those who had company, and those who were alone.
+      counts: {type: int, len: 3, fill: 0}
+    steps:
+      - {launch: enter, args: [flag, counts, {type: int, value: $size.rounds}], global: $size.items, local: 1}
+      - {check: counts, count: 2, equals: 0}
+      - assert: got.counts[2] > 0
+
   - name: atomic-float-exchange
     requires: {opencl-c: "1.1"}
     program:

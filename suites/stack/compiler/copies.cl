@@ -20,4 +20,4 @@
         wait_group_events(2, each);                                                                           \
     }
 
-COPIES(uchar) COPIES(short2) COPIES(int) COPIES(float3) COPIES(uint16)
+COPIES(uchar) COPIES(short2) COPIES(int) COPIES(float3) COPIES(float4) COPIES(uint16)

@@ -73,11 +73,11 @@ cases:
     program: {file: copies.cl}
     steps:
       - for: T
-        in: [uchar, short2, int, float3, uint16]
+        in: [uchar, short2, int, float3, float4, uint16]
         let: {wg: "minimum(16, kernel.copies_{T}.max_local_size)"}
         steps:
           - each: [count, stride]
-            in: [[1, 1], [5, 2], [32, 3], [101, 7]]
+            in: [[1, 1], [5, 2], [32, 3], [9, 16], [101, 7]]
             buffers:
               packed: {type: "{T}", shape: [3, count + 1], fill: "randint(0, 250)"}
               spread: {type: "{T}", shape: [3, count, stride], fill: "randint(0, 250)"}

@@ -177,6 +177,26 @@ cases:
       - {launch: second.k, args: [z], global: 1}
       - {check: z, equals: [1, 2]}
 
+  - name: changed-header
+    description: Only the text of a header tells two compilations apart.
+    requires: {opencl: "1.2", when: device.linker}
+    buffers:
+      z: {type: int, len: 1}
+    steps:
+      - for: answer
+        in: [41, 42]
+        programs:
+          part:
+            compile-only: true
+            headers: {answer.h: "#define ANSWER {answer}\n"}
+            source: |
+              #include "answer.h"
+              kernel void k(global int *z) { *z = ANSWER; }
+          main: {link: [part]}
+        steps:
+          - {launch: k, args: [z], global: 1}
+          - {check: z, equals: "{answer}"}
+
   - name: refused-programs
     programs:
       wrong: {source: "kernel void k(global int *z) { *z = missing; }", fails: missing}

@@ -150,6 +150,53 @@ cases:
       - {launch: ask, args: [z, a, b], global: 1}
       - {check: z, equals: 1}
 
+  - name: layers-clamped
+    description: A layer that is out of range is the nearest one, whatever the sampler's addressing.
+    requires: {opencl: "1.2", opencl-c: "1.2"}
+    matrix:
+      T: [{name: float4, kind: f}, {name: int4, kind: i}, {name: uint4, kind: ui}]
+    program:
+      source: |
+        constant sampler_t border = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+        kernel void unpack(global $T.name *z, read_only image2d_array_t layers, read_only image1d_array_t lines) {
+            int layer = (int)get_global_id(0) - 2;
+            z += 3 * get_global_id(0);
+            z[0] = read_image$T.kind(layers, border, (int4)(1, 1, layer, 0));
+            z[1] = read_image$T.kind(layers, border, (float4)(1.5f, 1.5f, layer, 0));
+            z[2] = read_image$T.kind(lines, border, (int2)(1, layer));
+        }
+    buffers:
+      layers: {image: 2d-array, type: $T.name, shape: [3, 2, 2], fill: "randint(1, 9999)", flags: read-only}
+      lines: {image: 1d-array, type: $T.name, shape: [3, 2], fill: "randint(1, 9999)", flags: read-only}
+      z: {type: $T.name, shape: [8, 3]}
+    steps:
+      - {launch: unpack, args: [z, layers, lines], global: 8}
+      - {check: z, equals: "at = clip(arange(8) - 2, 0, 2); stack(layers[at, 1, 1], layers[at, 1, 1], lines[at, 1], axis=1)"}
+
+  - name: swapped-channels
+    description: A colour is given as RGBA, in whatever order the image keeps it.
+    requires: {opencl: "1.2"}
+    program: {<<: *pass, defines: {WIDE: float4, KIND: f}}
+    buffers:
+      picture: {image: 2d, type: uchar4, shape: [1, 8], channel-order: BGRA, channel-type: UNORM_INT8}
+      x: {type: float4, len: 4, fill: [0, 0.2, 1, 0.6]}
+    steps:
+      - {fill: picture, value: [1, 0.6, 0, 0.2]}
+      - {launch: pack, args: [picture, x], global: 4}
+      - {check: picture, equals: "repeat([[255, 51, 0, 153], [0, 153, 255, 51]], 4, axis=0)"}
+
+  - name: copy-between-shapes
+    requires: {opencl: "1.2"}
+    matrix: {kind: [3d, 2d-array]}
+    buffers:
+      deep: {image: $kind, type: int4, shape: [4, 5, 6], fill: randbits()}
+      flat: {image: 2d, type: int4, shape: [5, 6], fill: randbits()}
+    steps:
+      - {copy: deep, to: flat, from-offset: [1, 2, 3], to-offset: [2, 1], region: [4, 3]}
+      - {check: flat, equals: "paste(flat, deep[3, 2:, 1:5], (1, 2, 0))"}
+      - {copy: flat, to: deep, from-offset: [2, 1], to-offset: [0, 1, 2], region: [4, 3]}
+      - {check: deep, equals: "paste(deep, deep[3:, 2:, 1:5], (2, 1, 0, 0))"}
+
   - name: layers-written
     requires: {opencl: "1.2", opencl-c: "1.2"}
     program:

@@ -39,6 +39,25 @@ cases:
       - check: told
         equals: c = maximum(got.told[0, :, 4], 1); stack(id + o, o, g, $range.dims, c, g // c, id // c, id % c, axis=-1)
       - assert: g % got.told[0, :, 4] == 0
+      # Nothing is left over from the launch before.
+      - {launch: tell, args: [told], global: $range.global, local: $range.local}
+      - {check: told, equals: "stack(id, 0, g, $range.dims, l, g // l, id // l, id % l, axis=-1)"}
+
+  - name: linear-ids
+    requires: {opencl-c: "3.0"}
+    program:
+      options: -cl-std=CL3.0
+      source: |
+        kernel void tell(global int4 *z) {
+            size_t at = ((get_global_id(2) - 7) * 6 + get_global_id(1) - 6) * 4 + get_global_id(0) - 5;
+            z[at] = (int4)((int)get_global_linear_id(), (int)get_local_linear_id(), (int)get_enqueued_local_size(1),
+                           (int)get_enqueued_local_size(2));
+        }
+    buffers:
+      z: {type: int4, len: 96}
+    steps:
+      - {launch: tell, args: [z], global: [4, 6, 4], offset: [5, 6, 7], local: [2, 3, 2]}
+      - {check: z, equals: "i = arange(96); stack(i, i % 2 + 2 * (i // 4 % 3) + 6 * (i // 24 % 2), 3, 2, axis=-1)"}
 
   - name: dimension-in-loop
     requires: {opencl-c: "1.1"}

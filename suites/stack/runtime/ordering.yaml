@@ -164,24 +164,28 @@ cases:
       - {check: array, equals: array}
 
   - name: blocking-read
-    description: The data is there when the call returns.
+    description: The data is there when the call returns, with a wait list or without.
     requires: {opencl: "1.2"}
     matrix:
       call:
-        - {name: buffer, from: *plain, step: *read}
-        - {name: rect, from: *plain, step: {<<: [*read, *rect]}}
-        - {name: image, from: *image, step: *read}
-        - {name: svm, from: *svm, step: {copy: source, to: array}}
+        - {name: buffer, from: *plain, step: {<<: [*read, &listed {after: filled}]}, bare: *read}
+        - {name: rect, from: *plain, step: {<<: [*read, *rect, *listed]}, bare: {<<: [*read, *rect]}}
+        - {name: image, from: *image, step: {<<: [*read, *listed]}, bare: *read}
+        - {name: svm, from: *svm, step: {<<: [&svm-read {copy: source, to: array}, *listed]}, bare: *svm-read}
     buffers:
       source: $call.from
       array: *host
     steps:
-      - user-event: go
-      - {fill: source, value: [1, 2, 3, 4], after: go}
-      - threads: 2
+      - each: listed
+        in: [0, 1]
         steps:
-          - &second-thread-signals {when: thread == 1, steps: [*pause, signal: go]}
-          - {when: thread == 0, steps: [$call.step, {check: array, equals: [1, 2, 3, 4]}]}
+          - user-event: go
+          - {fill: source, value: [listed, 2, 3, 4], after: go, event: filled}
+          - threads: 2
+            steps:
+              - &second-thread-signals {when: thread == 1, steps: [*pause, signal: go]}
+              - {when: thread == 0 and listed, steps: [$call.step, &arrived {check: array, equals: [listed, 2, 3, 4]}]}
+              - {when: thread == 0 and not listed, steps: [$call.bare, *arrived]}
 
   - name: blocking-write
     description: The host may change its memory as soon as the call returns.
@@ -221,3 +225,10 @@ cases:
       - {info: CL_PROFILING_COMMAND_END, of: first, as: ended}
       - {info: CL_PROFILING_COMMAND_START, of: second, as: started}
       - assert: started - ended >= 0.9e8
+      - user-event: go
+      - {launch: pass, args: [z, x], global: 16, after: go, event: held}
+      - sleep: 0.1
+      - signal: go
+      - wait: held
+      - {info: CL_PROFILING_COMMAND_START, of: held, as: released}
+      - {assert: released - started >= 0.9e8, message: a command starts when it runs and not when it is queued}

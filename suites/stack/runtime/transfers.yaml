@@ -126,8 +126,8 @@ cases:
     requires: {opencl: "1.1"}
     matrix:
       command:
-        - {name: read, from: buffer, to: host, step: {read: source, to: target, <<: &box {region: [8, 4, 3],
-           from-offset: [0, 0, 1], from-pitch: [w, w * h], to-offset: [0, 0, 2], to-pitch: [to_w, to_w * to_h]}}}
+        - {name: read, from: buffer, to: host, step: {read: source, to: target, <<: &box {region: [8, 4, 1 + 2 * deep],
+           from-offset: [0, 0, deep], from-pitch: [w, w * h], to-offset: [0, 0, 2 * deep], to-pitch: [to_w, to_w * to_h]}}}
         - {name: write, from: host, to: buffer, step: {write: target, from: source, <<: *box}}
         - {name: copy, from: buffer, to: buffer, step: {copy: source, to: target, <<: *box}}
     steps:
@@ -137,8 +137,12 @@ cases:
           source: {type: short, shape: [5, h, w], fill: "randint(0, 30000)", memory: $command.from}
           target: {type: short, shape: [6, to_h, to_w], memory: $command.to}
         steps:
-          - $command.step
-          - {check: target, equals: "paste(target, source[1:4, :4, :8], (2, 0, 0))"}
+          - each: deep
+            in: [0, 1]
+            steps:
+              - reset: target
+              - $command.step
+              - {check: target, equals: "paste(target, source[deep:1 + 3 * deep, :4, :8], (2 * deep, 0, 0))"}
 
   - name: rect-within
     requires: {opencl: "1.1"}
@@ -152,7 +156,7 @@ cases:
     description: Two at once, for each kind of buffer. What the host leaves alone is kept, and a later one is not stale.
     matrix:
       flag: [read-write, use-host-ptr, alloc-host-ptr]
-    program:
+    program: &bump
       source: "kernel void bump(global int *x) { x[get_global_id(0)] += 1; }"
     buffers:
       x: {type: int, len: 3000, fill: "randint(0, 1000)", flags: $flag}
@@ -169,6 +173,39 @@ cases:
       - {map: x, as: again, access: read}
       - {check: again, equals: "paste(paste(x + 2, full(10, -4), 991), full(3, -6), 1501)"}
       - unmap: again
+
+  - name: unaligned-host-memory
+    description: A buffer may use host memory that is aligned only for its elements. A map brings that up to date.
+    program: *bump
+    steps:
+      - each: start
+        in: [1, 4, 1024]
+        buffers:
+          array: {type: int, len: 1200, fill: "randint(0, 1000)", memory: host}
+          x: {parent: array, offset: start, len: 101}
+        steps:
+          - {launch: bump, args: [x], global: 101}
+          - {map: x, as: view, access: read}
+          - {check: array, equals: "paste(array, x + 1, start)"}
+          - unmap: view
+
+  - name: destructors
+    description: They run once the last reference and the last command are gone, the newest first.
+    requires: {opencl: "1.2"}
+    buffers:
+      x: {type: int, len: 64, fill: randbits()}
+      z: {type: int, len: 64}
+    steps:
+      - {destructor: older, of: x}
+      - {destructor: newer, of: x}
+      - user-event: go
+      - {copy: x, to: z, after: go}
+      - release: x
+      - sleep: 0.03
+      - {called: newer, times: 0}
+      - signal: go
+      - {check: z, equals: x}
+      - {called: older, after: newer}
 
   - name: reads-follow-changes
     description: A read gives what the last command left, whichever kind that was, and so does a kernel.

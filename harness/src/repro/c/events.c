@@ -11,11 +11,26 @@ void pause_for(double seconds) {
     while (nanosleep(&rest, &rest) != 0) {}
 }
 
-void CL_CALLBACK note_call(cl_event event, cl_int given_status, void *user_data) {
-    struct callback *callback = user_data;
-    callback->given_event = event;
+static void note(struct callback *callback, void *object, cl_int given_status) {
+    static atomic_int turns;
+    callback->given_object = object;
     callback->given_status = given_status;
+    callback->turn = ++turns;
     callback->calls++;
+}
+
+void CL_CALLBACK note_call(cl_event event, cl_int given_status, void *callback) {
+    note(callback, event, given_status);
+}
+
+void CL_CALLBACK note_destruction(cl_mem memory, void *callback) {
+    note(callback, memory, CL_COMPLETE);
+}
+
+void expect_called_after(struct callback *callback, const char *name, struct callback *earlier,
+                         const char *earlier_name) {
+    if (earlier->calls == 0 || earlier->turn >= callback->turn)
+        fail("the callback `%s` did not run after `%s`", name, earlier_name);
 }
 
 void expect_calls(struct callback *callback, const char *name, int times) {
@@ -24,8 +39,8 @@ void expect_calls(struct callback *callback, const char *name, int times) {
     int calls = callback->calls;
     if (calls != times)
         fail("the callback `%s` ran %d times, not %d", name, calls, times);
-    if (calls > 0 && callback->given_event != callback->event)
-        fail("the callback `%s` was given another event", name);
+    if (calls > 0 && callback->given_object != callback->object)
+        fail("the callback `%s` was given another object", name);
     /* A later state of the event is a smaller number, and may be what a driver reports. */
     if (calls > 0 && (callback->given_status < CL_COMPLETE || callback->given_status > callback->status))
         fail("the callback `%s` was given the status %d, not %d", name, callback->given_status,

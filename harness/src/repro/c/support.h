@@ -167,12 +167,16 @@ void check_got(struct check check);
 /* ---- events.c: callbacks and threads ---- */
 
 struct callback {
-    cl_event event, given_event;
+    void *object, *given_object;
     cl_int status, given_status;
+    int turn;
     atomic_int calls;
 };
 void CL_CALLBACK note_call(cl_event event, cl_int status, void *callback);
+void CL_CALLBACK note_destruction(cl_mem memory, void *callback);
 void expect_calls(struct callback *callback, const char *name, int times);
+void expect_called_after(struct callback *callback, const char *name, struct callback *earlier,
+                         const char *earlier_name);
 void pause_for(double seconds);
 typedef void (*thread_body)(void);
 void run_threads(size_t count, const thread_body *bodies);

@@ -30,8 +30,9 @@ steps! {
     Each(Each), For(For), When(When), Threads(Threads),
     Read(Read), Write(Write), Copy(Duplicate), Fill(Fill), Map(Map), Unmap(Unmap), Migrate(Migrate),
     Free(Free), Marker(Marker), Barrier(Barrier), Flush(Flush), Finish(Finish), Wait(Wait),
-    UserEvent(UserEvent), Signal(Signal), Callback(Callback), Called(Called), Sleep(Sleep),
-    Info(Info), Retain(Retain), Release(Release), UnloadCompiler(UnloadCompiler),
+    UserEvent(UserEvent), Signal(Signal), Callback(Callback), Destructor(Destructor),
+    Called(Called), Sleep(Sleep), Info(Info), Retain(Retain), Release(Release),
+    UnloadCompiler(UnloadCompiler),
 }
 
 impl Step {
@@ -216,12 +217,24 @@ mapping! {
 }
 
 mapping! {
+    /// Sets a callback for when a buffer or an image is destroyed.
+    Destructor {
+        /// A name for the callback.
+        pub destructor: Word,
+        /// The buffer or image.
+        pub of: Word,
+    }
+}
+
+mapping! {
     /// Checks that a callback has run.
     Called {
         /// The callback.
         pub called: Word,
         /// 1 by default; 0 where it must not have run yet.
         pub times: Option<u8>,
+        /// Another callback, which must have run before it.
+        pub after: Option<Word>,
     }
 }
 

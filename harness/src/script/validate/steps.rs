@@ -124,9 +124,14 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
                 self.define(Kind::Callback, &it.callback);
                 self.all_exist(Kind::Event, [&it.of]).and(self.formulas(&it.status))
             }
+            Step::Destructor(it) => {
+                self.define(Kind::Callback, &it.destructor);
+                self.single(&it.of, "a destructor", Storage::is_object).map(drop)
+            }
             Step::Called(it) => {
+                ensure(it.after.is_none() || it.times != Some(0), "`after` needs a callback that has run")?;
                 ensure(it.times.unwrap_or(1) <= 1, "a callback runs 0 `times` or 1")?;
-                self.all_exist(Kind::Callback, [&it.called])
+                self.all_exist(Kind::Callback, [&it.called].into_iter().chain(&it.after))
             }
             Step::Sleep(it) => self.formulas([&it.sleep]),
             Step::Info(info) => self.info(info),

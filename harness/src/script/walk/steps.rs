@@ -109,9 +109,19 @@ impl<'s> Walker<'s> {
                 })?;
                 self.keep(frame, Kind::Callback, id)
             }
+            Step::Destructor(it) => {
+                let (id, memory) = (self.new_id(&it.destructor), self.data(frame, &it.of)?.id()?);
+                attempt(Op::Destructor { id: id.clone(), memory })?;
+                self.keep(frame, Kind::Callback, id)
+            }
             Step::Called(it) => {
                 let callback = frame.object(Kind::Callback, &it.called)?;
-                attempt(Op::Called { callback, expected: it.times != Some(0) })
+                let after = it.after.as_ref().map(|name| frame.object(Kind::Callback, name));
+                attempt(Op::Called {
+                    callback,
+                    expected: it.times != Some(0),
+                    after: after.transpose()?,
+                })
             }
             Step::Sleep(it) => {
                 let seconds =
