@@ -43,7 +43,7 @@ rules:
     reason: cospi(0.5) is -0, where the specification has +0.
 
   - cases: "pyopencl/clmath::integer[T=long]"
-    when: &rusticl {platform: rusticl, device: llvmpipe, driver: ">= 22.3, <= 25.0"}
+    when: &rusticl {platform: rusticl, device: llvmpipe, driver: ">= 22.3, <= 26.2"}
     xfail: fail
     log: value=mad_sat
     reason: mad_sat of long saturates where it should not, and at the wrong end.
@@ -62,7 +62,7 @@ rules:
     reason: tgamma exceeds its limit of 16 ULP for ordinary arguments (20 ULP at 8.9).
 
   - cases: "pyopencl/clmath::zero-signs[T=float]"
-    when: *rusticl
+    when: {<<: *rusticl, driver: ">= 22.3, <= 25.0"}
     xfail: fail
     log: 'value=fma\('
     reason: fma(-0, 0, 0) is -0, where IEEE 754 has +0.

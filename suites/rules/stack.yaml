@@ -8,7 +8,7 @@ rules:
   # PoCL
   - cases: "stack/runtime::fourth-dimension"
     when:
-      - &old-pocl {platform: Portable Computing Language, type: cpu, driver: ["3.1", "5.0"]}
+      - &old-pocl {platform: Portable Computing Language, type: cpu, driver: ">= 3.1, <= 6.0"}
       - *oclgrind
     xfail: fail
     log: wrong values in z
@@ -19,6 +19,18 @@ rules:
     xfail: crash
     stage: launch
     reason: A rectangular copy between two sub-buffers of one parent crashes.
+
+  - cases: "stack/compiler::work-group-functions"
+    when: &pocl-6 {platform: Portable Computing Language, type: cpu, driver: "6.0"}
+    xfail: crash
+    log: "undefined symbol: __pocl_work_group_alloca"
+    reason: With a local size of 1, the work-group functions need a symbol that is not there.
+
+  - cases: "stack/runtime::dimension-in-loop"
+    when: *pocl-6
+    xfail: crash
+    log: "undefined symbol: _num_groups_"
+    reason: A kernel that calls work-item functions in a loop over the dimensions needs a symbol that is not there.
 
   - cases: ["stack/runtime::dimension-in-loop", "pyopencl/wrapper::geometry"]
     when: {platform: Portable Computing Language, type: cpu, driver: "7.1"}
@@ -35,19 +47,19 @@ rules:
 
   # rusticl
   - cases: "stack/compiler::exact-algebra[T=float]"
-    when: &rusticl-22 {platform: rusticl, device: llvmpipe, driver: "22.3"}
+    when: {platform: rusticl, device: llvmpipe, driver: ">= 22.3, <= 25.0"}
     xfail: fail
     log: wrong values in z
     reason: Mesa optimises as with fast math, though no option asks for it. 0 - x is -0 for 0, and x - x is 0 for NaN.
 
   - cases: "stack/compiler::one-letter-macro"
-    when: *rusticl-22
+    when: {platform: rusticl, driver: ">= 22.3, <= 26.2"}
     xfail: crash
     log: range end index 2 out of range
     reason: rusticl panics on a word of one letter in the build options, as in -D A.
 
   - cases: "stack/runtime::many-arguments"
-    when: *rusticl-22
+    when: &rusticl-22 {platform: rusticl, device: llvmpipe, driver: "22.3"}
     xfail: crash
     log: Treating load_kernel_arg in control flow as uniform
     reason: llvmpipe crashes on a kernel that loops over an array in a struct argument.
@@ -69,6 +81,18 @@ rules:
     xfail: fail
     log: wrong values in z
     reason: A saturating conversion of NaN gives the type's least value, not 0, for some signed types.
+
+  - cases: "stack/compiler::halves[T=float]"
+    when: &rusticl-26 {platform: rusticl, device: llvmpipe, driver: "26.2"}
+    xfail: fail
+    log: wrong values in z
+    reason: A float that is stored as a half and loaded again in one kernel comes back unrounded.
+
+  - cases: "stack/runtime::sub-buffer-commands[command=copy-rect]"
+    when: *rusticl-26
+    xfail: fail
+    log: wrong values in whole
+    reason: A rectangular copy between two sub-buffers of one parent changes the wrong elements.
 
   # NVIDIA
   - cases: "stack/runtime::far-offset"

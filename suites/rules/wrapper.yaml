@@ -33,6 +33,18 @@ rules:
     log: ^CL_IMAGE_\w+ is \d+, not 0
     reason: rusticl reports a depth, a slice pitch and an array size for a 2D image. The specification has them 0.
 
+  - cases: ["pyopencl/wrapper::unused-image-dimensions[query=DEPTH]", "pyopencl/wrapper::unused-image-dimensions[query=ARRAY_SIZE]"]
+    when: {platform: rusticl, driver: "26.2"}
+    xfail: fail
+    log: ^CL_IMAGE_\w+ is 1, not 0
+    reason: rusticl reports a depth and an array size for a 2D image. The specification has them 0.
+
+  - cases: "pyopencl/wrapper::null-argument"
+    when: {platform: rusticl, device: llvmpipe, driver: "26.2"}
+    xfail: crash
+    stage: launch
+    reason: "llvmpipe reads through a NULL argument in `x ? *x : -1`."
+
   - cases: "pyopencl/wrapper::profiling-not-asked-for"
     when: {platform: rusticl, driver: ">= 22.3, <= 25.0"}
     xfail: fail

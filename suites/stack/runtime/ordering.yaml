@@ -146,22 +146,15 @@ cases:
       - $command.result
 
   - name: failed-event
-    description: A user event that ends in an error says so, and what waits for it does not run.
-    requires: {opencl: "1.2"}
-    program: *pass
-    buffers:
-      x: *plain-data
-      array: *host
-      z: *watched
+    description: >-
+      A user event that ends in an error says so. No command waits for it, since the specification leaves a context
+      to the driver once a command in it has failed.
+    requires: {opencl: "1.1"}
     steps:
       - user-event: go
-      - {launch: pass, args: [z, x], global: 16, after: go, event: done}
       - {signal: go, status: -1000}
       - {info: CL_EVENT_COMMAND_EXECUTION_STATUS, of: go, equals: -1000}
-      - {wait: done, error: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}
-      - {info: CL_EVENT_COMMAND_EXECUTION_STATUS, of: done, as: status}
-      - assert: status < 0
-      - {check: array, equals: array}
+      - {wait: go, error: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}
 
   - name: blocking-read
     description: The data is there when the call returns, with a wait list or without.
