@@ -101,6 +101,18 @@ rules:
     log: start=4294967301
     reason: A global offset is cut to 32 bits, on a device with 64 address bits.
 
+  - cases: "stack/runtime::layers-clamped[*]"
+    when: *nvidia
+    xfail: fail
+    log: wrong values in z
+    reason: With CLK_ADDRESS_CLAMP, a layer past an array's last reads as the border, not as the last layer.
+
+  - cases: "stack/runtime::failed-event"
+    when: *nvidia
+    xfail: fail
+    log: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST succeeded
+    reason: clWaitForEvents reports success for a user event that ended in an error.
+
   # Intel
   - cases: "stack/compiler::saturate-nan[T=float]"
     when: &intel {platform: Intel, type: cpu, driver: "2026.22"}
