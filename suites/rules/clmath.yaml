@@ -117,6 +117,18 @@ rules:
     log: counts=.*slot=5,
     reason: isnormal is true for a subnormal float.
 
+  - cases: "pyopencl/clmath::real[family=half-turns,*]"
+    when: *oclgrind
+    xfail: fail
+    log: f=sinpi,
+    reason: sinpi misses its zeros. sinpi(-10) is 1.2e-15.
+
+  - cases: "pyopencl/clmath::convert-to-real[T=float]"
+    when: *oclgrind
+    xfail: fail
+    log: S=long, row=0,
+    reason: convert_float of a long rounds twice.
+
   - cases: "pyopencl/clmath::convert-from-real[how=in_range,*]"
     when: *oclgrind
     xfail: fail
