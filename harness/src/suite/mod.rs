@@ -17,6 +17,7 @@ pub use file::SuiteFile;
 use crate::base::input::Source;
 use crate::base::yaml::{self, FileError};
 use crate::base::{Error, Result};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 
 /// The folders of `suites/` that hold suites, in the order that they run.
@@ -41,8 +42,9 @@ impl Catalog {
         settings: &BTreeMap<String, String>,
     ) -> Result<Self, FileError> {
         let mut catalog = Self::default();
-        for source in sources {
-            catalog.add(source, source.load()?, settings)?;
+        let files: Vec<_> = sources.par_iter().map(Source::load).collect();
+        for (source, file) in sources.iter().zip(files) {
+            catalog.add(source, file?, settings)?;
         }
         catalog.refuse_duplicates()?;
         Ok(catalog)
