@@ -1,15 +1,4 @@
-// Addition in REAL, or in its complex numbers if COMPLEX. Those are unions of aligned structs, as pyopencl's are.
-
-#define DECLARE_COMPLEX(T)                                          \
-    typedef union {                                                 \
-        struct { T re, im; } __attribute__((aligned(sizeof(T))));   \
-        struct { T x, y; } __attribute__((aligned(sizeof(T))));     \
-    } c##T;
-
-DECLARE_COMPLEX(float)
-#ifdef cl_khr_fp64
-DECLARE_COMPLEX(double)
-#endif
+// Addition in REAL, or in its complex numbers if COMPLEX. Follows complex-types.cl.
 
 typedef T item;
 

@@ -56,7 +56,7 @@ cases:
                    [1000, 200000, 3], [1000, 1000, 1]]
     let: &of-type {item_bytes: sizeof($T.name)}
     program:
-      files: [fp64.cl, reduce-sum.cl, reduce.cl]
+      files: [fp64.cl, ../complex-types.cl, reduce-sum.cl, reduce.cl]
       defines:
         T: $T.name
         REAL: $T.real
@@ -216,7 +216,7 @@ cases:
       size: [{name: small, n: [0, 1, 64, 2049]}, *large]
     let: {item_bytes: sizeof($types.sum.name)}
     program:
-      files: [fp64.cl, reduce-sum.cl, reduce-dot.cl, reduce.cl]
+      files: [fp64.cl, ../complex-types.cl, reduce-sum.cl, reduce-dot.cl, reduce.cl]
       defines:
         X: $types.x.name
         Y: $types.y.name

@@ -1,16 +1,6 @@
-// Complex numbers in the precision R. As in pyopencl, each is a union of two aligned structs and every
-// operation an inline function, so a scalar operand is a union passed by value.
+// Complex numbers in the precision R. As in pyopencl, every operation is an inline function, so a scalar
+// operand is a union passed by value. Follows complex-types.cl.
 
-#define DECLARE_COMPLEX(T)                                          \
-    typedef union {                                                 \
-        struct { T re, im; } __attribute__((aligned(sizeof(T))));   \
-        struct { T x, y; } __attribute__((aligned(sizeof(T))));     \
-    } c##T;
-
-DECLARE_COMPLEX(float)
-#ifdef cl_khr_fp64
-DECLARE_COMPLEX(double)
-#endif
 typedef PASTE(c, R) complex_t;
 
 inline complex_t c_make(R re, R im) {

@@ -11,7 +11,7 @@ anchors:
   # All four quadrants, away from zero and from the logarithm's cut.
   - &plane "complex(uniform(-2, 2), choice([-1, 1]) * uniform(0.25, 2))"
   - &division (3 * spec(divide) + 4) * epsilon()
-  - &unary {files: [common.cl, complex.cl, complex-unary.cl], defines: {R: float}}
+  - &unary {files: [common.cl, ../complex-types.cl, complex.cl, complex-unary.cl], defines: {R: float}}
 
 cases:
   - name: complex-times-scalar
@@ -47,7 +47,7 @@ cases:
         - {name: small, n: [0, 1, 10, wg - 1, wg, wg + 1]}
         - {name: large, n: [5003]}
     program:
-      files: [common.cl, complex.cl, mixed.cl]
+      files: [common.cl, ../complex-types.cl, complex.cl, mixed.cl]
       defines: {A: $types.A, B: $types.B, R: $types.R}
     let: {wg: "minimum(64, kernel.mixed.max_local_size)"}
     steps:

@@ -46,7 +46,7 @@ defaults:
       - {name: small, n: [0, 1, 10, wg, wg + 1]}
       - {name: large, n: [4099]}
   program:
-    files: [common.cl, complex.cl, division.cl]
+    files: [common.cl, ../complex-types.cl, complex.cl, division.cl]
     defines: {R: $T}
 
 cases:
