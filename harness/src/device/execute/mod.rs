@@ -9,6 +9,8 @@ mod printed;
 mod program;
 mod query;
 
+pub use executor::unless_a_release_failed;
+
 use crate::device::ffi;
 use crate::record::{DeviceInfo, Outcome, Stage};
 use crate::script::{self, Build, Event, Script};
@@ -17,25 +19,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
-
-/// Runs a prepared script in a context of its own, and releases everything.
-pub fn run(
-    script: &Script,
-    seed: u64,
-    resume_after: &[usize],
-    device: &ffi::Device,
-    scratch: &Path,
-    events: Events,
-) -> Outcome {
-    match Session::open(device, events) {
-        Ok(session) => {
-            let outcome = session.run(script, seed, resume_after, scratch, events);
-            drop(session);
-            executor::unless_a_release_failed(outcome)
-        }
-        Err(outcome) => *outcome,
-    }
-}
 
 /// A context that outlives the scripts that run in it.
 pub struct Session {

@@ -22,7 +22,7 @@ pub(super) fn failure(stage: Stage, error: impl ToString) -> Failure {
 #[derive(Default)]
 pub struct State {
     devices: Vec<ffi::Device>,
-    /// Held by a builder or a batch, since the compiler's start-up work goes with the last context.
+    /// Held by a builder or a batch. A GPU's context is slow to make, and a compiler's start-up work goes with the last one.
     session: Option<execute::Session>,
 }
 
@@ -70,10 +70,18 @@ impl State {
         resume_after: &[usize],
         channel: &Channel,
     ) -> Result<Outcome, Failure> {
-        let device = self.device(device, channel)?;
-        Ok(execute::run(script, seed, resume_after, device, &std::env::temp_dir(), &|event| {
-            channel.event(event)
-        }))
+        let (scratch, events) = (std::env::temp_dir(), |event| channel.event(event));
+        let outcome = match &self.session {
+            Some(held) => held.run(script, seed, resume_after, &scratch, &events),
+            None => execute::Session::open(self.device(device, channel)?, &events)?.run(
+                script,
+                seed,
+                resume_after,
+                &scratch,
+                &events,
+            ),
+        };
+        Ok(execute::unless_a_release_failed(outcome))
     }
 
     fn session(&mut self, device: usize, channel: &Channel) -> Result<&execute::Session, Failure> {
