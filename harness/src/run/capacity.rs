@@ -20,32 +20,94 @@ fn parallel_option(options: &str) -> Option<usize> {
 /// The bytes above which a case is hungry. Any `jobs` cases below it fit in half of the memory.
 pub fn hungry_above(jobs: usize) -> u64 {
     const MOST: u64 = 1 << 30;
-    available_memory().map_or(MOST, |bytes| MOST.min(bytes / 2 / jobs as u64))
+    available_memory("/".as_ref()).map_or(MOST, |bytes| MOST.min(bytes / 2 / jobs as u64))
 }
 
-fn available_memory() -> Option<u64> {
-    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-    let number = |text: &str| text.split_whitespace().next()?.parse::<u64>().ok();
-    let meminfo = read("/proc/meminfo".as_ref());
-    let free = meminfo.lines().find_map(|line| number(line.strip_prefix("MemAvailable:")?));
-    let mut limits: Vec<u64> = free.map(|kibibytes| kibibytes << 10).into_iter().collect();
-    for line in read("/proc/self/cgroup".as_ref()).lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+/// The files in which a version of cgroups keeps a group's memory.
+struct MemoryFiles {
+    root: &'static str,
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// The lines of `memory.stat` with the cached files, which count as used but give way.
+    cache: [&'static str; 2],
+}
+
+const CGROUP_1: MemoryFiles = MemoryFiles {
+    root: "sys/fs/cgroup/memory",
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    cache: ["total_inactive_file ", "total_active_file "],
+};
+
+/// Past `memory.high` nothing is killed, but everything crawls until its deadline.
+const CGROUP_2: MemoryFiles = MemoryFiles {
+    root: "sys/fs/cgroup",
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    cache: ["inactive_file ", "active_file "],
+};
+
+/// The least that the machine, this process's cgroup and each group above it have left.
+fn available_memory(root: &Path) -> Option<u64> {
+    let free = number_after(&root.join("proc/meminfo"), "MemAvailable:");
+    let mut left = Vec::from_iter(free.map(|kibibytes| kibibytes << 10));
+    for line in fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default().lines() {
+        let (files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => (CGROUP_2, group),
+            [_, "memory", group] => (CGROUP_1, group),
             _ => continue,
         };
         let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        limits.extend(
-            groups.filter_map(|group| number(&read(&Path::new(root).join(group).join(file)))),
-        );
+        left.extend(groups.filter_map(|group| files.left_in(&root.join(files.root).join(group))));
     }
-    limits.into_iter().min()
+    left.into_iter().min()
+}
+
+impl MemoryFiles {
+    fn left_in(&self, group: &Path) -> Option<u64> {
+        let limit =
+            self.limits.iter().filter_map(|file| number_after(&group.join(file), "")).min()?;
+        let cached =
+            self.cache.iter().filter_map(|line| number_after(&group.join("memory.stat"), line));
+        let usage = number_after(&group.join(self.usage), "").unwrap_or(0);
+        Some(limit.saturating_sub(usage.saturating_sub(cached.sum())))
+    }
+}
+
+fn number_after(file: &Path, start_of_line: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    text.lines()
+        .find_map(|line| line.strip_prefix(start_of_line)?.split_whitespace().next()?.parse().ok())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cgroup_has_its_lowest_limit_less_what_it_cannot_give_back() {
+        let left = |cgroup: &str, files: &[(&str, &str)]| {
+            let root = tempfile::tempdir().unwrap();
+            let proc = [("proc/meminfo", "MemAvailable:   8 kB"), ("proc/self/cgroup", cgroup)];
+            for (name, text) in proc.iter().chain(files) {
+                let file = root.path().join(name.replace('~', "sys/fs/cgroup"));
+                fs::create_dir_all(file.parent().unwrap()).unwrap();
+                fs::write(file, text).unwrap();
+            }
+            available_memory(root.path())
+        };
+        assert_eq!(left("0::/job", &[("~/job/memory.max", "max")]), Some(8192));
+        let limited = [("~/job/memory.max", "5000"), ("~/job/memory.high", "4000")];
+        assert_eq!(left("0::/job/step", &limited), Some(4000));
+        let used = [
+            ("~/job/memory.current", "3000"),
+            ("~/job/memory.stat", "inactive_file 500\nactive_file 20"),
+        ];
+        assert_eq!(left("0::/job", &[limited, used].concat()), Some(1520));
+        let full =
+            [("~/memory/memory.limit_in_bytes", "100"), ("~/memory/memory.usage_in_bytes", "120")];
+        assert_eq!(left("4:memory:/job", &full), Some(0));
+    }
 
     #[test]
     fn reads_debians_parallel_option() {
