@@ -64,6 +64,7 @@ pub fn main() -> ExitCode {
     if let Some(status) = device::serve_if_asked() {
         return status;
     }
+    crate::process::orphans::adopt();
     let result = match Command::parse() {
         Command::Run(options) => run::run((*options).into()).map(finish),
         Command::Doctor(options) => run::doctor(options.into()).map(finish),

@@ -2,7 +2,7 @@
 
 use super::starvation::Starvation;
 use super::transcript::{End, Transcript};
-use super::{backtrace, Stop};
+use super::{backtrace, orphans, Stop};
 use crate::base::excerpt::StreamEnds;
 use crate::process::protocol::Job;
 use rustix::event::{poll, PollFd, PollFlags, Timespec};
@@ -18,6 +18,8 @@ const OUTPUT_BYTES: usize = 1 << 20;
 /// How often a quiet worker is looked at. Its exit closes the socket, which wakes us at once.
 const TICK: Duration = Duration::from_millis(50);
 const STARVATION_SAMPLE: Duration = Duration::from_millis(250);
+/// So long between two samples, clvet or the whole machine was paused. That is not the worker's time.
+const SUSPENSION: Duration = Duration::from_secs(1);
 /// From SIGTERM to SIGKILL, and again from SIGKILL to giving up on a process stuck in the kernel.
 const GRACE: Duration = Duration::from_millis(500);
 /// However starved a worker is, it ends within this many times its deadline.
@@ -52,7 +54,7 @@ impl<'a> Worker<'a> {
         let (pipe, their_pipe) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
         socket.set_nonblocking(true)?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
-        let handle = command
+        let command = command
             .stderr_to_stdout()
             .stdout_file(their_pipe)
             .stdin_file(their_socket)
@@ -60,11 +62,14 @@ impl<'a> Worker<'a> {
                 command.process_group(0);
                 Ok(())
             })
-            .unchecked()
-            .start()?;
-        let pid = handle.pids().first().and_then(|&pid| Pid::from_raw(pid as i32));
+            .unchecked();
+        let (handle, pid) = orphans::start_worker(move || {
+            let handle = command.start()?;
+            let pid = handle.pids().first().and_then(|&pid| Pid::from_raw(pid as i32));
+            Ok((handle, pid.ok_or_else(|| io::Error::other("the child has no process id"))?))
+        })?;
         Ok(Self {
-            pid: pid.ok_or_else(|| io::Error::other("the child has no process id"))?,
+            pid,
             handle,
             socket,
             socket_is_open: true,
@@ -170,7 +175,12 @@ impl<'a> Worker<'a> {
             }
             let since_sample = sampled.elapsed();
             if since_sample >= STARVATION_SAMPLE {
-                allowed += self.starvation.sample(self.pid.as_raw_pid() as u32).min(since_sample);
+                let starved = self.starvation.sample(self.pid.as_raw_pid() as u32);
+                match since_sample > SUSPENSION {
+                    true => started = (started + since_sample).min(Instant::now()),
+                    false => allowed += starved.min(since_sample),
+                }
+                orphans::reap();
                 sampled = Instant::now();
                 if started.elapsed() > allowed.min(limit * MOST_EXTENSION) {
                     return Ok(Some(End::TimedOut(limit)));
@@ -257,6 +267,7 @@ impl<'a> Worker<'a> {
         if std::mem::take(&mut self.is_alive) {
             self.signal_and_wait(Signal::KILL);
             self.handle.try_wait().ok();
+            orphans::end_worker(self.pid);
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod backtrace;
 mod child;
 mod launcher;
+pub mod orphans;
 pub mod protocol;
 mod scratch;
 mod setting;

@@ -3,6 +3,8 @@
 use crate::base::input::plain;
 use crate::base::{Error, Result};
 use rustix::fs::{statvfs, StatVfsMountFlags};
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 use tempfile::TempDir;
@@ -53,9 +55,29 @@ impl Scratch {
         Ok(directory)
     }
 
-    /// For one that is never dropped.
+    /// Ends what may still write there, and removes it all. Dropping it does the same.
     pub fn remove(&self) {
-        fs::remove_dir_all(&self.root).ok();
+        super::orphans::kill();
+        if fs::remove_dir_all(&self.root).is_err() {
+            open_up(self.root.path());
+            fs::remove_dir_all(&self.root).ok();
+        }
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        self.remove();
+    }
+}
+
+/// A test may leave directories that their own user cannot read or change.
+fn open_up(directory: &Path) {
+    fs::set_permissions(directory, Permissions::from_mode(0o700)).ok();
+    for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            open_up(&entry.path());
+        }
     }
 }
 

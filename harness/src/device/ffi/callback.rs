@@ -54,9 +54,14 @@ impl Callback {
 
     /// The calls so far, waiting up to `patience` for the first.
     pub fn calls(&self, patience: Duration) -> Vec<Call> {
-        let calls = lock(&self.calls);
-        let waited = self.called.wait_timeout_while(calls, patience, |calls| calls.is_empty());
-        waited.unwrap_or_else(PoisonError::into_inner).0.clone()
+        // In pieces, so that a pause of the whole machine uses up only one.
+        const PIECES: u32 = 10;
+        let calls = (0..PIECES).fold(lock(&self.calls), |calls, _| {
+            let waited =
+                self.called.wait_timeout_while(calls, patience / PIECES, |calls| calls.is_empty());
+            waited.unwrap_or_else(PoisonError::into_inner).0
+        });
+        calls.clone()
     }
 }
 
