@@ -4,6 +4,7 @@
 
 mod backtrace;
 mod blame;
+mod dealing;
 mod first_release;
 mod folder;
 mod guarded;
@@ -125,6 +126,9 @@ pub struct Run {
     /// What each outside program collected, before filters and shards.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub listings: Vec<Listing>,
+    /// In a shard, by device: the shard that it dealt each selected case and collected test to.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub dealt: IndexMap<DeviceLabel, IndexMap<CaseId, u32>>,
 }
 
 /// The tests that one case collected on one device.

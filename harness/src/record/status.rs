@@ -46,12 +46,33 @@ impl Record {
             && self.results.iter().all(|result| result.run != index || result.is_health_check())
     }
 
-    /// Of a run with nothing unexpected. An empty shard has no say.
+    /// Whether a run is a shard that tested nothing on its devices, and another of its job did test.
+    pub fn others_tested_for(&self, index: usize) -> bool {
+        let run = &self.runs[index];
+        let is_sibling = |other: &Run| {
+            other.shard.is_some()
+                && (&other.machine.label, &other.plan) == (&run.machine.label, &run.plan)
+        };
+        run.shard.is_some()
+            && (self.is_empty_shard(index) || self.skipped_everything(index))
+            && (0..self.runs.len())
+                .any(|at| is_sibling(&self.runs[at]) && self.tested_something(at))
+    }
+
+    /// Of a run with nothing unexpected. A shard's cases may all skip by chance, so only the merge can
+    /// tell that its job tested nothing.
     fn code_of(&self, index: usize) -> Option<Exit> {
         if self.tested_something(index) {
             return Some(Exit::Green);
         }
-        (!self.is_empty_shard(index)).then_some(match self.runs[index].no_device_policy {
+        let run = &self.runs[index];
+        let is_lone_part = !self.merged && run.shard.is_some_and(|shard| shard.count > 1);
+        let leaves_it_to_the_merge = is_lone_part
+            && run.no_device_policy == NoDevicePolicy::Fail
+            && self.skipped_everything(index);
+        let has_no_say =
+            self.is_empty_shard(index) || leaves_it_to_the_merge || self.others_tested_for(index);
+        (!has_no_say).then_some(match run.no_device_policy {
             NoDevicePolicy::Skip => Exit::NothingToTest,
             NoDevicePolicy::Fail => Exit::Red,
             NoDevicePolicy::Pass => Exit::Green,
@@ -71,6 +92,7 @@ impl Record {
         if self.merged {
             gaps.extend(self.shard_gaps());
             gaps.extend(self.listing_gaps());
+            gaps.extend(self.dealing_gaps());
         }
         gaps.into_iter().collect()
     }
@@ -100,17 +122,10 @@ impl Record {
 
     /// Each device of each machine needs every shard of its plan, once.
     fn shard_gaps(&self) -> Vec<String> {
-        let mut sets: IndexMap<(&str, &str, &str, u32), Vec<u32>> = IndexMap::new();
-        for run in &self.runs {
-            let Some(shard) = run.shard else { continue };
-            let labels = run.devices.iter().map(|device| device.label.as_str());
-            for device in labels.chain(run.devices.is_empty().then_some("no device")) {
-                let set = (run.machine.label.as_str(), device, run.plan.as_str(), shard.count);
-                sets.entry(set).or_default().push(shard.index);
-            }
-        }
+        let sets = self.shard_sets();
         let mut devices_by_gap: IndexMap<(String, &str), IndexSet<&str>> = IndexMap::new();
-        for (&(machine, device, _, count), present) in &sets {
+        for (&(machine, device, _, count), runs) in &sets {
+            let present = Vec::from_iter(runs.iter().filter_map(|run| Some(run.shard?.index)));
             let mut note = |gap| devices_by_gap.entry((gap, machine)).or_default().insert(device);
             let times = |index: u32| present.iter().filter(|&&other| other == index).count();
             let missing = list_shards((1..=count).filter(|&index| times(index) == 0), count);

@@ -105,7 +105,10 @@ pub(super) fn tasks_of_run<'a>(
         run.listings.push(listing(&case, &tests));
         tasks.extend(tests.into_iter().map(|(id, work)| task(case.row, case.planned, id, work)));
     }
-    select_tests(plan, &mut tasks)?;
+    for target in examined.stack.targets.iter().filter(|_| plan.shard.is_some()) {
+        run.dealt.insert(target.device.label.clone(), plan.dealt.clone());
+    }
+    select_tests(plan, &mut tasks, run)?;
     tasks.iter_mut().enumerate().for_each(|(order, task)| task.order = order);
     Ok(tasks)
 }
@@ -162,7 +165,7 @@ fn shard_key(case: &CaseId, id: &CaseId, work: &Work) -> CaseId {
 }
 
 /// Applies the filters and the shard to the collected tests.
-fn select_tests(plan: &Plan, tasks: &mut Vec<Task>) -> Result<()> {
+fn select_tests(plan: &Plan, tasks: &mut Vec<Task>, run: &mut Run) -> Result<()> {
     let is_collector = |task: &Task| task.planned.case.collects_tests();
     let has_failed =
         |task: &Task| matches!(&task.work, Work::Settled(outcome) if outcome.kind.is_failure());
@@ -195,6 +198,9 @@ fn select_tests(plan: &Plan, tasks: &mut Vec<Task>) -> Result<()> {
         let is_dealt = has_failed(task) || plan.shard_takes(&task.id);
         if hides_tests(task) && !(is_dealt && is_unlisted(task)) {
             plan.selection.excuse_unmatched();
+        }
+        if let Some(dealt) = run.dealt.get_mut(&task.target.device.label) {
+            dealt.extend(plan.deal(&task.id).filter(|_| is_wanted && !has_failed(task)));
         }
         is_wanted && is_dealt
     });

@@ -8,6 +8,7 @@ mod going_on;
 mod isolation;
 mod logs;
 mod output_directory;
+mod pipelines;
 mod programs;
 mod pytest;
 mod reports;

@@ -54,7 +54,8 @@ pub fn untested(record: &Record) -> Vec<String> {
     let explained = |index| record.results.iter().any(|r| r.run == index && r.unexpected);
     let mut reasons = Vec::new();
     for (index, run) in record.runs.iter().enumerate() {
-        if record.tested_something(index) || explained(index) || run.incomplete.is_some() {
+        let is_tested = record.tested_something(index) || record.others_tested_for(index);
+        if is_tested || explained(index) || run.incomplete.is_some() {
             continue;
         }
         let why = match &run.no_device {

@@ -11,6 +11,7 @@ use crate::base::sync::lock;
 use crate::base::yaml::FileError;
 use crate::record::{CaseId, Shard};
 use crate::suite::{Body, Case, Catalog};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -51,6 +52,8 @@ pub struct Plan {
     pub digest: String,
     pub selection: Selection,
     pub shard: Option<Shard>,
+    /// In a shard: where each case of the selection goes, but for those that collect tests.
+    pub dealt: IndexMap<CaseId, u32>,
     /// The collected tests that go to a shard by another name than their own.
     shard_keys: Mutex<HashMap<CaseId, CaseId>>,
 }
@@ -70,16 +73,17 @@ impl Plan {
         // Collected in order first, so that the error is the first of the file on every run.
         let mut cases = planned.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
         let digest = format!("{:016x}", stable_hash(cases.iter().map(|planned| &*planned.case.id)));
+        let mut dealt = IndexMap::new();
         if let Some(shard) = shard {
             let programs: Vec<&[ProgramId]> =
                 cases.iter().map(|planned| &*planned.programs).collect();
-            let mut shards = shard::assign(&programs, shard.count).into_iter();
+            let shards = cases.iter().zip(shard::assign(&programs, shard.count));
             // Every shard collects, and then takes its share of the tests.
-            cases.retain(|planned| {
-                shards.next() == Some(shard.index) || planned.case.collects_tests()
-            });
+            let whole = shards.filter(|(planned, _)| !planned.case.collects_tests());
+            dealt.extend(whole.map(|(planned, to)| (planned.case.id.clone(), to)));
+            cases.retain(|planned| dealt.get(&planned.case.id).is_none_or(|to| *to == shard.index));
         }
-        Ok(Self { cases, digest, selection, shard, shard_keys: Mutex::default() })
+        Ok(Self { cases, digest, selection, shard, dealt, shard_keys: Mutex::default() })
     }
 
     /// Tests with one key fall to one shard.
@@ -91,12 +95,17 @@ impl Plan {
 
     /// Whether a test of an outside program falls to this shard.
     pub fn shard_takes(&self, id: &str) -> bool {
-        let Some(shard) = self.shard else { return true };
+        self.deal(id).map(|(_, to)| to) == self.shard.map(|shard| shard.index)
+    }
+
+    /// The name that a test of an outside program is dealt by, and its shard.
+    pub fn deal(&self, id: &str) -> Option<(CaseId, u32)> {
+        let count = self.shard?.count;
         let mut cases = self.cases.iter().map(|planned| &planned.case);
         let whole = cases.find(|case| case.id.holds(id) && case.tells_tests_by_running());
         let keys = lock(&self.shard_keys);
         let key = whole.map(|case| &case.id).or(keys.get(id)).map_or(id, CaseId::as_str);
         // FNV's low bits mix poorly.
-        (stable_hash([key]) >> 16) % u64::from(shard.count) + 1 == u64::from(shard.index)
+        Some((key.into(), ((stable_hash([key]) >> 16) % u64::from(count)) as u32 + 1))
     }
 }
