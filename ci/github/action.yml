@@ -33,10 +33,13 @@ runs:
       env:
         CLVET_MACHINE: ${{ inputs.machine }}
         CLVET_SHARD: ${{ inputs.shard }}
+        # The same when a job is run again, so that its new results replace its old ones.
+        CLVET_JOB: ${{ github.job }} ${{ strategy.job-index }} ${{ runner.arch }} ${{ toJSON(inputs) }}
       run: |
         key=$("$GITHUB_ACTION_PATH/../job" fingerprint)
-        artifact=$("$GITHUB_ACTION_PATH/../job" name)
-        printf 'key=%s\nartifact=%s\n' "$key" "$artifact" >> "$GITHUB_OUTPUT"
+        folder=$("$GITHUB_ACTION_PATH/../job" name)
+        artifact=$("$GITHUB_ACTION_PATH/../job" artifact)
+        printf 'key=%s\nfolder=clvet-out/%s\nartifact=%s\n' "$key" "$folder" "$artifact" >> "$GITHUB_OUTPUT"
 
     - if: inputs.binary == ''
       uses: actions/cache@v4
@@ -61,7 +64,6 @@ runs:
       with:
         pattern: clvet-*
         path: clvet-out
-        merge-multiple: true
 
     - shell: bash
       env:
@@ -79,5 +81,5 @@ runs:
       uses: actions/upload-artifact@v4
       with:
         name: ${{ inputs.command == 'merge' && 'merged-clvet-report' || steps.names.outputs.artifact }}
-        path: ${{ inputs.command == 'merge' && 'clvet-report' || 'clvet-out' }}
+        path: ${{ inputs.command == 'merge' && 'clvet-report' || steps.names.outputs.folder }}
         overwrite: true
