@@ -13,6 +13,13 @@ CACHE = Path(
     os.environ.get("CLVET_CI_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clvet"
 ).resolve()
 
+OWN_DRIVERS = {
+    "pocl": ["--icd=pocl"],
+    "rusticl": ["--icd=rusticl"],
+    "oclgrind": ["--icd=oclgrind", "--variant=oclgrind"],
+    "nvidia": ["--icd=nvidia"],
+}
+
 Result = dict[str, Any]
 
 
@@ -33,6 +40,15 @@ def clvet_binary(given: Path | None) -> Path:
     build = ["cargo", "build", "--release", "--locked", "--bin=clvet", "--message-format=json-render-diagnostics"]
     messages = subprocess.run(build, cwd=PROJECT, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     return next(Path(path) for line in messages if (path := json.loads(line).get("executable")))
+
+
+def on_stack(stack: str, command: Sequence[str | Path], *binds: Path) -> list[str | Path]:
+    """Turns a clvet command into one that runs on a driver of this machine, or in a stack of ci/stacks."""
+    if stack in OWN_DRIVERS:
+        return [*command, *OWN_DRIVERS[stack]]
+    subprocess.run([PROJECT / "ci/stacks", "setup", stack], check=True, stdout=sys.stderr)
+    seen = [word for path in binds for word in ("--bind", str(path))]
+    return [PROJECT / "ci/stacks", "run", stack, *seen, "--", *command]
 
 
 def build_icds(directory: Path, *targets: str | Path) -> None:
