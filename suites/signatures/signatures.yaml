@@ -92,6 +92,7 @@ signatures:
     likely: libclc's SPIR-V library is missing.
     try: Check that the ICD's package depends on libclc.
   - log: nir_shader not fully linked
+    file: spirv64-mesa3d-.spv
     likely: >-
       Mesa found no body for a function that the kernel calls. Where that is a builtin, libclc does not suit this Mesa:
       with Debian's libclc 22, no kernel that calls fma, sin, cos, tan or remquo on a float compiles.

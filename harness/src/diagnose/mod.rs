@@ -59,7 +59,9 @@ pub fn explain(record: &mut Record, signatures: &Signatures, packages: &Packages
                 (None, Some(run)) if names_packages => {
                     blame_stack(&mut cause, &failure, run, signatures, packages)
                 }
-                (None, _) if failure.doubt.is_some() => recognise(&mut cause, &failure, signatures),
+                (None, _) if failure.doubt.is_some() => {
+                    recognise(&mut cause, &failure, signatures);
+                }
                 (None, _) => {}
             }
             if names_packages {
@@ -110,22 +112,28 @@ fn outline(failure: &Failure, reason: Option<Reason>) -> Cause {
 }
 
 /// Adds what the signatures and the frames tell. A likely cause that is known already stands.
-fn recognise(cause: &mut Cause, failure: &Failure, signatures: &Signatures) {
+///
+/// Returns the name of the file that the likely cause holds to be at fault.
+fn recognise(cause: &mut Cause, failure: &Failure, signatures: &Signatures) -> Option<String> {
     let mut all = signatures.advice(failure.result.device.icd(), failure.outcome);
     if let Some([driver, llvm]) = frames::clash(failure.outcome) {
         all.insert(0, signatures::Advice {
             likely: Some(format!("ICDs that break each other: {driver} has called into {llvm}, which was loaded for another.")),
             blame: Some(Blame::Stack),
+            file: None,
             to_try: vec!["Show the program one ICD alone, with OCL_ICD_VENDORS.".into()],
         });
     }
+    let mut file = None;
     for advice in all {
         if let Some(likely) = advice.likely.filter(|_| !cause.recognised) {
             (cause.likely, cause.recognised) = (Some(likely), true);
             cause.blame = advice.blame.filter(|_| cause.blame.is_unknown()).unwrap_or(cause.blame);
+            file = advice.file;
         }
         advice.to_try.into_iter().for_each(|advice| suspects::advise(cause, advice));
     }
+    file
 }
 
 fn blame_stack(
@@ -154,7 +162,9 @@ fn blame_stack(
     if is_settled && cause.blame.is_unknown() {
         cause.blame = Blame::Stack;
     }
-    recognise(cause, failure, signatures);
+    if let Some(file) = recognise(cause, failure, signatures) {
+        suspects::add_owners(cause, &file, packages);
+    }
     if result.is_health_check() && !is_settled {
         let found = suspects::audit(&owners, packages);
         // Damage that the driver did not point to leads only where nothing else explains the failure.

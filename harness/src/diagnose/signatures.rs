@@ -70,6 +70,8 @@ struct Written {
     likely: Option<String>,
     /// Whose fault it is, where the match leaves no doubt.
     blame: Option<Culprit>,
+    /// The name of a file whose package is at fault, where that is not the driver's.
+    file: Option<String>,
     /// What to try.
     #[serde(default, rename = "try")]
     advice: OneOrMany<String>,
@@ -85,6 +87,7 @@ struct Signature {
 pub struct Advice {
     pub likely: Option<String>,
     pub blame: Option<Blame>,
+    pub file: Option<String>,
     pub to_try: Vec<String>,
 }
 
@@ -165,6 +168,9 @@ impl Signature {
         if written.likely.is_none() && written.advice.is_empty() {
             return Err(written.error("a signature needs `likely` or `try`"));
         }
+        if written.file.is_some() && written.likely.is_none() {
+            return Err(written.error("a signature with `file` needs `likely`"));
+        }
         if let Some(odd) = written.signal.iter().find(|signal| !signal.starts_with("SIG")) {
             return Err(written.error(format!("`{odd}` is not a signal's name, like SIGSEGV")));
         }
@@ -204,6 +210,7 @@ impl Signature {
                 Culprit::Stack => Blame::Stack,
                 Culprit::Environment => Blame::Environment,
             }),
+            file: written.file.clone(),
             to_try: written.advice.iter().map(fill).collect(),
         })
     }

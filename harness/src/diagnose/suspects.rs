@@ -23,6 +23,13 @@ pub fn add_files(cause: &mut Cause, wanted: &[Wanted], packages: &Packages) -> b
     any_fault
 }
 
+/// Adds the packages that have a file of this name, which a signature holds to be at fault.
+pub fn add_owners(cause: &mut Cause, name: &str, packages: &Packages) {
+    for (path, package) in packages.owners_of_name(name) {
+        add_suspect(cause, Suspect { package, role: format!("owns {}", path.display()) });
+    }
+}
+
 /// What is amiss near the ICDs' packages, for a driver that names no file. It may be unrelated.
 pub fn audit(roots: &[Suspect], packages: &Packages) -> Cause {
     let roots: Vec<&str> = roots.iter().map(|root| root.package.name.as_str()).collect();

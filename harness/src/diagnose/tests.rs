@@ -207,6 +207,7 @@ fn a_bad_signature_names_its_line() {
         ("{log: '(', likely: x}", "not a regex"),
         ("{likely: x}", "needs `log`"),
         ("{log: x}", "needs `likely`"),
+        ("{log: x, try: y, file: z}", "with `file` needs `likely`"),
         ("{signal: segv, likely: x}", "not a signal"),
         ("{log: '(?<cpu>x)', likely: '${cpo}'}", "did you mean `cpu`"),
         ("{log: x, likly: x}", "did you mean `likely`"),

@@ -78,6 +78,12 @@ impl Packages {
         paths.iter().map(owner).collect()
     }
 
+    /// Each installed file of this name, with its package.
+    pub fn owners_of_name(&self, name: &str) -> Vec<(PathBuf, Package)> {
+        let paths = self.dpkg_directory.iter().flat_map(|_| self.named(name));
+        paths.filter_map(|path| self.owner(&path).map(|package| (path, package))).collect()
+    }
+
     /// The files that installed packages have in a directory, and that cannot be read there.
     pub fn lost_files(&self, directory: &Path) -> Vec<String> {
         let start = format!("{}/", directory.display());
