@@ -1,4 +1,4 @@
-# Every device must pass this before its cases run. It needs the compiler, its builtins and the linker.
+# The least that a device must do for its cases to run. It needs the compiler, a builtin and the linker.
 program:
   source: |
     kernel void clvet_health(global int *z, global const int *x) {

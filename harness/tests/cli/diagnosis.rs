@@ -45,6 +45,27 @@ fn oclgrinds_own_header_hidden() {
 }
 
 #[test]
+fn a_compiler_with_one_broken_part_is_red_once_and_its_other_cases_run() {
+    let icd = fault_icd("fault.icd");
+    for part in ["FLT_MAX", "sin(", "fma(cos(d)", "barrier(", "printf("] {
+        let suite = marked_suite(&["a", "b"]).replacen("= 7;", &format!("= 7; /* {part} */"), 1);
+        let sandbox = Sandbox::with_suite(&suite).env("CLVET_FAULT", format!("error@build:{part}"));
+        let ran = sandbox.clvet(&["run", "--suite", "suite.yaml", "--icd", &icd]).exits(1);
+        let ran = ran.prints("Cause 1 of 1: a kernel does not compile (1 health check and 1 case");
+        assert_eq!(ran.verdicts(), "a=build-error b=pass", "{part}");
+    }
+}
+
+#[test]
+fn a_signature_puts_the_package_of_its_file_before_the_drivers() {
+    let sandbox = Sandbox::new().env("CLVET_FAULT", "error@build:sin(");
+    let signature = "{stage: build, likely: No sine., file: spirv64-mesa3d-.spv}";
+    sandbox.write("s.yaml", format!("version: 1\nsignatures: [{signature}]\n"));
+    let doctor = ["doctor", "--icd", &fault_icd("fault.icd"), "--signatures", "s.yaml"];
+    sandbox.clvet(&doctor).exits(1).prints("file against: libclc-");
+}
+
+#[test]
 fn a_hidden_linker_names_binutils() {
     let cause = sole_cause(run_broken("hide /usr/bin/ld /usr/bin/*-ld", "--icd pocl"), "\"ld\"");
     assert_culprit(&cause, "binutils", "ld is gone");

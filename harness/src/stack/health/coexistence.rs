@@ -6,7 +6,7 @@ use super::{HealthCheck, HealthChecker};
 use crate::base::Result;
 use crate::process::protocol::{Discovery, Job, Member};
 use crate::process::Transcript;
-use crate::record::{OutcomeKind, Reason, ALL_ICDS};
+use crate::record::{DeviceLabel, OutcomeKind, Reason, ALL_ICDS};
 use rayon::prelude::*;
 
 /// ICDs in the order that they were loaded, and how that went.
@@ -18,14 +18,11 @@ impl HealthChecker<'_> {
     pub(super) fn check_coexistence(
         &self,
         probed: &[Probed],
-        device_checks: &[HealthCheck],
+        unproven: &[&DeviceLabel],
     ) -> Result<Option<HealthCheck>> {
         let works_alone = |icd: &&Probed| {
-            let is_own = |check: &&HealthCheck| {
-                icd.targets.iter().any(|row| row.device.label == check.device)
-            };
             !icd.transcript.outcome.kind.is_failure()
-                && device_checks.iter().filter(is_own).all(|check| check.transcript.passed())
+                && icd.targets.iter().all(|row| !unproven.contains(&&row.device.label))
         };
         let all: Vec<&Probed> =
             probed.iter().filter(|icd| icd.is_registered).filter(works_alone).collect();

@@ -1,5 +1,5 @@
-//! `health::kernel`: a device, or a variant of one, builds a kernel, gives its known answer, and
-//! lets the process exit.
+//! `health::kernel`: a device, or a variant of one, builds a kernel that uses each part of its
+//! compiler, gives the known answer, and lets the process exit.
 
 use super::icd::{devices, Probed};
 use super::surroundings::{add_to_log, assignments};
@@ -23,6 +23,27 @@ pub fn script(name: &str) -> Result<Script> {
     Ok(script)
 }
 
+/// The kernels of the check.
+pub(super) struct Kernels {
+    whole: Script,
+    /// Tells a compiler with a broken part from one that is of no use.
+    pub plain: Script,
+}
+
+impl Kernels {
+    pub fn load() -> Result<Self> {
+        Ok(Self { whole: script("whole-compiler")?, plain: script("known-answer")? })
+    }
+}
+
+/// What came of them.
+struct Tried<'k> {
+    script: &'k Script,
+    transcript: Transcript,
+    /// Whether cases can run, even if the check failed.
+    is_usable: bool,
+}
+
 impl HealthChecker<'_> {
     /// The rows of the report that a device has: its own, then its variants'.
     pub(super) fn rows(&self, plain: &TestDevice) -> Vec<TestDevice> {
@@ -31,30 +52,62 @@ impl HealthChecker<'_> {
         own.into_iter().chain(variants.map(|variant| varied(plain, variant))).collect()
     }
 
-    /// Blocks the row if it fails. There is no check where devices are only listed, and all is well.
+    /// Blocks the row unless a plain kernel works. There is no check where devices are only
+    /// listed, and all is well.
     pub(super) fn check_device(
         &self,
         icd: &Probed,
         row: &mut TestDevice,
-        script: &Script,
+        kernels: &Kernels,
     ) -> Option<HealthCheck> {
-        let (job, mut transcript) = match self.describe_variant(icd, row) {
-            Err(failed) => (icd.job(), *failed),
-            Ok(()) if !self.runs_kernels => return None,
-            Ok(()) => {
-                let job = Job::run(row.index, script, 0);
-                let skip = self.skipped("kernel", &row.device.icd, Some(&row.device));
-                let transcript = skip.unwrap_or_else(|| self.perform(&row.setting, &job));
-                (job, transcript)
+        let Tried { script, transcript, is_usable } = match self.describe_variant(icd, row) {
+            Err(mut failed) => {
+                row.setting.review(&mut failed);
+                self.ask_again(&icd.driver, &row.setting, &icd.job(), &mut failed);
+                Tried { script: &kernels.plain, transcript: *failed, is_usable: false }
             }
+            Ok(()) if !self.runs_kernels => return None,
+            Ok(()) => match self.skipped("kernel", &row.device.icd, Some(&row.device)) {
+                Some(skip) => Tried { script: &kernels.whole, transcript: skip, is_usable: true },
+                None => self.try_kernels(&icd.driver, row, kernels),
+            },
         };
-        row.setting.review(&mut transcript);
-        if transcript.outcome.kind.is_failure() {
-            self.ask_again(&icd.driver, &row.setting, &job, &mut transcript);
+        if !is_usable {
             row.blocked = Some("the device failed its health check".into());
         }
         let (device, icd) = (row.device.label.clone(), row.device.icd.clone());
         Some(HealthCheck { device, icd, name: "kernel", transcript, script: Some(script.clone()) })
+    }
+
+    /// Where both kernels fail, the plain one's failure is the shorter way to the cause.
+    fn try_kernels<'k>(
+        &self,
+        driver: &Driver,
+        row: &TestDevice,
+        kernels: &'k Kernels,
+    ) -> Tried<'k> {
+        let job = |script| Job::run(row.index, script, 0);
+        let attempt = |script| {
+            let mut transcript = self.perform(&row.setting, &job(script));
+            row.setting.review(&mut transcript);
+            Tried { script, is_usable: !transcript.outcome.kind.is_failure(), transcript }
+        };
+        let mut tried = attempt(&kernels.whole);
+        if tried.is_usable {
+            return tried;
+        }
+        let Transcript { outcome, fault, cancelled, .. } = &mut tried.transcript;
+        if outcome.stage >= Some(Stage::Build) && fault.is_none() && !*cancelled {
+            let plain = attempt(&kernels.plain);
+            if plain.is_usable {
+                outcome.add_fact("extent", "a plainer kernel works, so the cases still run");
+                tried.is_usable = true;
+            } else {
+                tried = plain;
+            }
+        }
+        self.ask_again(driver, &row.setting, &job(tried.script), &mut tried.transcript);
+        tried
     }
 
     /// Under a variant a device may have another name, and other claims.

@@ -116,7 +116,7 @@ impl HealthChecker<'_> {
     fn check_devices(&self, probed: Vec<Probed>, stack: &mut Stack) -> Result<()> {
         let plain: Vec<&TestDevice> = probed.iter().flat_map(|icd| &icd.targets).collect();
         let is_loader_usable = loader::check_entry_points(&plain, stack);
-        let script = device::script("known-answer")?;
+        let kernels = device::Kernels::load()?;
         let rows: Vec<_> = (probed.iter())
             .flat_map(|icd| icd.targets.iter().map(move |target| (icd, target)))
             .flat_map(|(icd, target)| self.rows(target).into_iter().map(move |row| (icd, row)))
@@ -127,14 +127,14 @@ impl HealthChecker<'_> {
                     row.blocked = Some("the loader failed its health check".into());
                     return (row, None);
                 }
-                let check = self.check_device(icd, &mut row, &script);
+                let check = self.check_device(icd, &mut row, &kernels);
                 (row, check)
             })
             .collect();
         let (targets, device_checks): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let device_checks: Vec<HealthCheck> = device_checks.into_iter().flatten().collect();
         let together = match self.runs_kernels && is_loader_usable {
-            true => self.check_coexistence(&probed, &device_checks)?,
+            true => self.check_coexistence(&probed, &unproven(&targets, &device_checks))?,
             false => None,
         };
         stack.targets = targets;
@@ -174,4 +174,11 @@ impl HealthChecker<'_> {
     fn perform(&self, setting: &Setting, job: &Job) -> Transcript {
         self.launcher.once(setting, Cache::Cold, job, setting.stretch(self.limit))
     }
+}
+
+/// The devices that are not known to run a plain kernel: it failed, or a rule skipped it.
+fn unproven<'s>(targets: &'s [TestDevice], checks: &'s [HealthCheck]) -> Vec<&'s DeviceLabel> {
+    let blocked = targets.iter().filter(|row| row.blocked.is_some()).map(|row| &row.device.label);
+    let skipped = checks.iter().filter(|check| !check.transcript.passed() && !check.has_failed());
+    blocked.chain(skipped.map(|check| &check.device)).collect()
 }
