@@ -125,6 +125,17 @@ pub fn points_into_kernel(line: &str) -> bool {
     })
 }
 
+/// How the name starts of the directory in which a worker puts a program's headers.
+pub const INCLUDE_DIRECTORY: &str = "include-";
+
+/// The number of the line of the kernel's own text that the compiler points at.
+pub fn line_in_kernel(line: &str) -> Option<usize> {
+    let found = POSITION.captures(line).filter(|_| points_into_kernel(line))?;
+    let is_header = found[1].contains(INCLUDE_DIRECTORY);
+    let numbers = &line[found.get(1)?.end() + 1..];
+    numbers.split([':', ')']).next().filter(|_| !is_header)?.parse().ok()
+}
+
 /// The compiler's warnings without file and position, each once.
 pub fn warnings(build_log: &str) -> Vec<String> {
     let all = build_log.lines().filter_map(|line| warning(&tidy(line)));

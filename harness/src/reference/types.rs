@@ -188,11 +188,29 @@ impl fmt::Display for ElementType {
     }
 }
 
+impl ElementType {
+    /// Such as `float32`, which users of pyopencl write first.
+    fn numpy_name(self) -> String {
+        let kind = match self.scalar.name() {
+            _ if self.complex => "complex",
+            _ if self.scalar.is_float() => "float",
+            name if name.starts_with('u') => "uint",
+            _ => "int",
+        };
+        format!("{kind}{}", 8 * self.size())
+    }
+}
+
 impl FromStr for ElementType {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::named(name).ok_or_else(|| {
+            if let Some(meant) = Self::all().find(|ty| ty.lanes == 1 && ty.numpy_name() == name) {
+                return Error::new(format!(
+                    "unknown type `{name}`; write it as OpenCL does, `{meant}`"
+                ));
+            }
             let names: Vec<String> = Self::all().map(|ty| ty.to_string()).collect();
             Error::unknown("type", name, names.iter().map(String::as_str))
         })

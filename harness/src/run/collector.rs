@@ -166,9 +166,11 @@ impl<'a> Collector<'a> {
 impl Observer for Collector<'_> {
     fn finished(&self, task: &Task, script: Option<&Script>, results: Vec<Attempts>) {
         self.take_over();
+        let users_own = script.filter(|_| !task.planned.case.is_shipped());
         let script = script.map(|script| (script, task.seed));
         for attempts in &results {
             let mut result = self.judge.judge_task(task, attempts);
+            result.notes.extend(users_own.into_iter().flat_map(Script::slips));
             let logs = logs::write(self.out, &result.device, &result.case, script, &attempts.last);
             result.logs = self.or_stop(logs).flatten();
             self.add(Some(task.order), result, &attempts.last);

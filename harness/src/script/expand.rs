@@ -1,5 +1,6 @@
 //! Makes a script stand alone: files are inlined, and each round of a `for` becomes a step.
 
+use super::headers::Headers;
 use super::stored::as_written;
 use super::syntax::{BlockMut, For, Program, Script, Step, Structs, Word};
 use super::MAIN;
@@ -7,6 +8,7 @@ use crate::base::input::plain;
 use crate::base::yaml::{self, Error, Located, Node, OneOrMany, ShortOr, Value};
 use indexmap::IndexMap;
 use std::mem;
+use std::path::Path;
 use std::sync::Arc;
 
 const MAX_STEPS: usize = 100_000;
@@ -181,11 +183,16 @@ impl Expander<'_> {
     fn inline(&self, program: &mut Program) -> Result<(), Error> {
         let OneOrMany(more) = mem::take(&mut program.files);
         let files = program.file.take().into_iter().chain(more);
-        let mut parts = files.map(|path| self.text(&path)).collect::<Result<Vec<_>, _>>()?;
-        if !parts.is_empty() {
-            parts.extend(program.source.take());
-            program.source = Some(parts.join("\n"));
+        let read = |path: &Path| self.text(&Word { line: 0, value: path.to_str()?.into() }).ok();
+        let (mut headers, mut parts) = (Headers::of(program, &read), Vec::new());
+        for path in files {
+            let text = headers.rewrite(Path::new(path.as_str()), &self.text(&path)?);
+            program.joined_files.push((path.value, text.split('\n').count()));
+            parts.push(text);
         }
+        parts.extend(program.source.take().map(|text| headers.rewrite("source".as_ref(), &text)));
+        program.source = (!parts.is_empty()).then(|| parts.join("\n"));
+        program.includes.extend(headers.finish()?);
         for header in program.headers.values_mut().chain(program.includes.values_mut()) {
             if let ShortOr::Full(kept) = header {
                 *header = ShortOr::Short(self.text(&kept.file)?);

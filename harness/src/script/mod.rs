@@ -7,6 +7,7 @@
 mod estimate;
 mod event;
 mod expand;
+mod headers;
 mod independence;
 mod layout;
 mod names;
@@ -15,6 +16,7 @@ pub mod op;
 mod part;
 mod recipe;
 pub mod seen;
+mod slips;
 mod stack;
 mod stop;
 mod storage;
@@ -28,7 +30,7 @@ pub use recipe::Build;
 pub use stop::fault;
 pub use stored::{from_json, StoredScript};
 pub use syntax::Script;
-pub use walk::walk;
+pub use walk::{is_poison, walk};
 
 use crate::base::yaml;
 use crate::record::{DeviceInfo, StepSite};

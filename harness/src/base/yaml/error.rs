@@ -47,7 +47,12 @@ impl serde::de::Error for Error {
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
-        Self::new(unknown("key", field, expected))
+        let closes_more =
+            |[open, close]: [char; 2]| field.matches(close).count() > field.matches(open).count();
+        Self::new(match [['(', ')'], ['[', ']']].into_iter().any(closes_more) {
+            true => format!("unknown key `{field}`: between braces a comma ends a value, so put the expression before it in quotes"),
+            false => unknown("key", field, expected),
+        })
     }
 
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {

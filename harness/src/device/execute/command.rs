@@ -1,6 +1,6 @@
 //! Puts commands into queues.
 
-use super::executor::{Done, Executor};
+use super::executor::{Done, Executor, Trouble};
 use super::objects::Addressable;
 use crate::base::sync::lock;
 use crate::device::ffi::{self, HostMemory};
@@ -117,7 +117,14 @@ impl Executor<'_> {
                         kernel.set_device_address(index, address)
                     }
                 }
-            }?;
+            }
+            .map_err(|error| {
+                Trouble::About(
+                    error,
+                    "argument",
+                    format!("number {} of {}", index + 1, arguments.len()),
+                )
+            })?;
         }
         if !addresses.is_empty() {
             kernel.declare_device_addresses(&addresses)?;

@@ -20,6 +20,8 @@ const CALLBACK_PATIENCE: Duration = Duration::from_secs(10);
 pub enum Trouble {
     /// A call failed. The step may have expected that.
     Call(ffi::Error),
+    /// The same, with a fact by name that tells where to look.
+    About(ffi::Error, &'static str, String),
     /// A build failed, with this log.
     Build(ffi::Error, String),
     Stop(Stop),
@@ -48,6 +50,11 @@ impl Trouble {
     fn in_stage(self, stage: Stage) -> Stop {
         match self {
             Trouble::Call(error) => error.outcome(stage).into(),
+            Trouble::About(error, name, fact) => {
+                let mut outcome = error.outcome(stage);
+                outcome.add_fact(name, fact);
+                outcome.into()
+            }
             Trouble::Build(error, log) => {
                 Outcome { kind: OutcomeKind::BuildError, log, ..error.outcome(Stage::Build) }.into()
             }
@@ -182,7 +189,14 @@ impl<'a> Executor<'a> {
                 self.program(id, &*objects.context(context)?, recipe, options, log)?
             }
             Op::Kernel { id, program, name } => {
-                objects.insert(id, Mutex::new(objects.program(program)?.kernel(name)?))
+                let program = objects.program(program)?;
+                let kernel = program.kernel(name).map_err(|error| match error.name() {
+                    "CL_INVALID_KERNEL_NAME" => {
+                        Trouble::About(error, "its kernels", program.kernel_names())
+                    }
+                    _ => error.into(),
+                });
+                objects.insert(id, Mutex::new(kernel?))
             }
             Op::Memory { id, context, allocation } => {
                 objects.insert(id, self.allocate(&*objects.context(context)?, allocation)?)
@@ -284,12 +298,12 @@ impl<'a> Executor<'a> {
         }
         let message = match result {
             Err(Trouble::Stop(stop)) => return Err(stop),
-            Err(Trouble::Call(error) | Trouble::Build(error, _))
+            Err(Trouble::Call(error) | Trouble::About(error, ..) | Trouble::Build(error, _))
                 if errors.contains(&error.code) =>
             {
                 return Ok(())
             }
-            Err(Trouble::Call(error) | Trouble::Build(error, _)) => {
+            Err(Trouble::Call(error) | Trouble::About(error, ..) | Trouble::Build(error, _)) => {
                 format!("{error}, not with {expected}")
             }
             Ok(()) => format!("a call that has to fail with {expected} succeeded"),

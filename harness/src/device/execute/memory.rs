@@ -14,6 +14,10 @@ use crate::script::op::{Allocation, Contents, Id, MemoryCheck, Site, Stop, Stora
 /// What a read leaves behind if the driver does nothing: no reference or poison is all of this.
 const UNREAD: u8 = 0xdb;
 
+const POISON_EXPLAINED: &str =
+    "the first wrong value is the pattern that a buffer with no `fill` starts with, \
+    so nothing wrote this element or the one that it was copied from";
+
 fn lent(size: usize, initial: Option<&[u8]>) -> Done<Option<HostMemory>> {
     Ok(initial.map(|bytes| HostMemory::holding(size, bytes)).transpose()?)
 }
@@ -149,6 +153,8 @@ impl Executor<'_> {
             keep_worst(&mut lock(&self.accuracy), accuracy);
         }
         let Some(mut mismatch) = comparison.mismatch else { return Ok(comparison.checked) };
+        let first = got.chunks(check.field.element.size()).nth(mismatch.first.index as usize);
+        let is_unwritten = first.is_some_and(crate::script::is_poison);
         let skipped =
             (check.contents.range.start / check.stride * check.field.offsets.len()) as u64;
         mismatch.first.index += skipped;
@@ -157,7 +163,10 @@ impl Executor<'_> {
             "" => subject.into(),
             round => format!("{subject} ({round})"),
         };
-        let outcome = Outcome::fail(Stage::Check, format!("wrong values in {subject}"));
+        let mut outcome = Outcome::fail(Stage::Check, format!("wrong values in {subject}"));
+        if is_unwritten {
+            outcome.add_fact("poison", POISON_EXPLAINED);
+        }
         Err(Outcome { mismatch: Some(Box::new(mismatch)), ..outcome }.into())
     }
 }

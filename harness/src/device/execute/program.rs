@@ -2,6 +2,7 @@
 
 use super::executor::{Done, Executor, Trouble};
 use super::Event;
+use crate::base::lines::INCLUDE_DIRECTORY;
 use crate::device::ffi;
 use crate::record::{Outcome, Reason, Stage};
 use crate::script::op::{Id, LogRule, Recipe, Stop};
@@ -103,7 +104,7 @@ impl Executor<'_> {
 
     /// Returns the option that finds the files.
     fn write_includes(&self, id: &Id, files: &[(&str, &str)]) -> io::Result<String> {
-        let directory = self.scratch.join(format!("include-{}", id.number));
+        let directory = self.scratch.join(format!("{INCLUDE_DIRECTORY}{}", id.number));
         for (name, text) in files {
             let path = directory.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&directory))?;

@@ -4,7 +4,10 @@ use std::ffi::{c_void, CString};
 use std::{mem, ptr};
 
 use cl3::error_codes::CL_INVALID_VALUE;
-use cl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use cl3::program::{
+    CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES,
+    CL_PROGRAM_NUM_KERNELS,
+};
 
 use super::error::{Error, Result};
 use super::handle::{list, text, Class, Handle};
@@ -140,6 +143,15 @@ impl Program {
             ptr::null_mut()
         ))?;
         Ok(binary)
+    }
+
+    /// For a message. Some drivers crash when asked for the names of no kernels.
+    pub fn kernel_names(&self) -> String {
+        let names = match self.handle.info(CL_PROGRAM_NUM_KERNELS).map(|count| number(&count)) {
+            Ok(0) => return "none".into(),
+            count => count.and_then(|_| self.handle.info(CL_PROGRAM_KERNEL_NAMES)),
+        };
+        names.map_or_else(|error| error.to_string(), |names| text(&names).replace(';', ", "))
     }
 
     pub fn kernel(&self, name: &str) -> Result<Kernel> {

@@ -109,6 +109,7 @@ impl<'a> Pool<'a> {
             let perform = |job: &_| self.launcher.once(&setting, cache, job, task.limit);
             let mut transcript = resume::to_the_end(task.job(script), task.limit, perform);
             self.history.complete(task, &mut transcript);
+            script.locate_build_errors(&mut transcript.outcome);
             vec![(task.id.clone(), transcript)]
         });
     }

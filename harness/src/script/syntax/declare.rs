@@ -96,6 +96,9 @@ mapping! {
         pub file: Option<Word>,
         /// Files to join, ahead of `source`.
         pub files: Words,
+        /// Once those are read, each with its number of lines. Only the parent knows them.
+        #[serde(skip)]
+        pub joined_files: Vec<(String, usize)>,
         /// Macros.
         pub defines: IndexMap<String, String>,
         /// Build options.

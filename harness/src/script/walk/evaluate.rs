@@ -238,6 +238,8 @@ impl<'s> Walker<'s> {
     }
 }
 
+const LEAST_POISON: u8 = 0xe4;
+
 /// Bytes from 0xe4 to 0xf3, in an order that depends on `label` and has no period. As any type,
 /// that is a finite number far from those that tests compute, and a copy of one poisoned buffer,
 /// or of another place in it, does not pass for another.
@@ -245,6 +247,11 @@ pub fn poison(label: &str, size: usize) -> Vec<u8> {
     use rand_core::{RngCore, SeedableRng};
     let mut bytes = vec![0; size];
     rand_xoshiro::SplitMix64::seed_from_u64(seed_for(0, label)).fill_bytes(&mut bytes);
-    bytes.iter_mut().for_each(|byte| *byte = 0xe4 + (*byte & 0x0f));
+    bytes.iter_mut().for_each(|byte| *byte = LEAST_POISON + (*byte & 0x0f));
     bytes
+}
+
+/// One byte in sixteen looks like poison by chance, so it takes at least four.
+pub fn is_poison(value: &[u8]) -> bool {
+    value.len() >= 4 && value.iter().all(|byte| byte.wrapping_sub(LEAST_POISON) <= 0x0f)
 }

@@ -12,6 +12,8 @@ mod frame;
 mod going_on;
 mod steps;
 
+pub use evaluate::is_poison;
+
 use super::independence::{checks_of, judged};
 use super::layout::Layouts;
 use super::op::{Backend, Id, Op, Stop};

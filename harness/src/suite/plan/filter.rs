@@ -5,6 +5,7 @@ use crate::base::{Error, Result};
 use crate::record::CaseId;
 use crate::suite::Case;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use wildmatch::WildMatch;
 
@@ -118,7 +119,12 @@ impl Selection {
             collectors.cloned().partition(|id| id.holds(filter));
         let searched = if named.is_empty() { others } else { named };
         if searched.is_empty() {
-            let hint = yaml::nearest(filter, ids).map(|id| format!("; did you mean `{id}`?"));
+            let is_path =
+                filter.ends_with(".yaml") || filter.ends_with(".yml") || Path::new(filter).exists();
+            let hint = match is_path {
+                true => Some(format!("; to run the suite there, write `--suite {filter}`")),
+                false => yaml::nearest(filter, ids).map(|id| format!("; did you mean `{id}`?")),
+            };
             return Err(Error::Usage(format!(
                 "no case matches `{filter}`{}",
                 hint.unwrap_or_default()
