@@ -6,6 +6,7 @@ mod diagnose;
 mod explain;
 mod explore;
 mod generate;
+mod init;
 mod list;
 mod reports;
 mod repro;
@@ -32,6 +33,8 @@ use std::process::ExitCode;
   77  nothing to test on, and nothing is broken"
 )]
 enum Command {
+    /// Write a first suite that passes, and print how to run it in CI
+    Init(init::InitOptions),
     /// Check the stack, then run cases on every device
     Run(Box<RunArgs>),
     /// Check the loader, each ICD and each device, and the ICDs together
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
     }
     crate::process::orphans::adopt();
     let result = match Command::parse() {
+        Command::Init(options) => options.run(),
         Command::Run(options) => run::run((*options).into()).map(finish),
         Command::Doctor(options) => run::doctor(options.into()).map(finish),
         Command::Devices(options) => devices(options.into()),

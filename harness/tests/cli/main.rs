@@ -4,6 +4,7 @@ mod adapters;
 mod diagnosis;
 mod explore;
 mod files;
+mod first_suite;
 mod going_on;
 mod isolation;
 mod logs;
