@@ -5,7 +5,9 @@ use std::time::Duration;
 const MOST_SECONDS: f64 = 1e7;
 
 #[derive(Debug, thiserror::Error)]
-#[error("a timeout is above 0 and at most {MOST_SECONDS} seconds, not {0}")]
+#[error(
+    "the timeout {0} is out of range; give a number of seconds above 0 and at most {MOST_SECONDS}"
+)]
 pub struct BadDeadline(f64);
 
 /// A deadline as a user wrote it.

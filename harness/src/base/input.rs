@@ -28,7 +28,7 @@ impl Source {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         for path in paths {
             if !collect(path, &mut seen, &mut found)? {
-                return Err(whole_file_error(path, "the directory holds no .yaml or .yml file"));
+                return Err(whole_file_error(path, "the directory holds no .yaml or .yml file; name a file, or the directory that has them"));
             }
         }
         Ok(found)
@@ -100,8 +100,9 @@ pub fn without_dots(path: &Path) -> PathBuf {
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
     let limit = yaml::MAX_FILE_BYTES;
-    let too_large =
-        || io::Error::other(format!("the file is over the limit of {} MiB", limit >> 20));
+    let too_large = || {
+        io::Error::other(format!("the file is over the limit of {} MiB; split it, or check that it is the file that you meant", limit >> 20))
+    };
     let file = fs::File::open(path)?;
     if file.metadata()?.len() > limit {
         return Err(too_large());

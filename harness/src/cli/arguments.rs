@@ -201,13 +201,15 @@ choices! { Markup:
 }
 
 pub fn parse_setting(text: &str) -> Result<(String, String)> {
-    let (name, value) =
-        text.split_once('=').ok_or_else(|| Error::Usage("a setting is NAME=VALUE".into()))?;
+    let (name, value) = text
+        .split_once('=')
+        .ok_or_else(|| Error::Usage("the setting has no `=`; write NAME=VALUE".into()))?;
     Ok((name.into(), value.into()))
 }
 
 pub fn parse_timeout(text: &str) -> Result<Duration> {
-    let seconds =
-        text.parse().map_err(|_| Error::Usage("a timeout is a number of seconds".into()))?;
+    let seconds = text
+        .parse()
+        .map_err(|_| Error::Usage("this is not a number; give the timeout in seconds".into()))?;
     deadline(seconds).map_err(|error| Error::Usage(error.to_string()))
 }

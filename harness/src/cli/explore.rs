@@ -58,5 +58,7 @@ impl ExploreArgs {
 fn parse_minutes(text: &str) -> Result<Duration> {
     let minutes = text.parse().ok().filter(|minutes: &f64| *minutes > 0.0);
     let time = minutes.and_then(|minutes| Duration::try_from_secs_f64(60.0 * minutes).ok());
-    time.ok_or_else(|| Error::Usage("the time is a number of minutes above 0".into()))
+    time.ok_or_else(|| {
+        Error::Usage("this is not a number above 0; give the time in minutes".into())
+    })
 }

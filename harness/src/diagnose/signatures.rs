@@ -163,16 +163,22 @@ fn compile(log: &Spanned<String>) -> Result<Regex, yaml::Error> {
 impl Signature {
     fn new(written: Spanned<Written>) -> Result<Self, yaml::Error> {
         if written.log.is_none() && written.signal.is_empty() && written.stage.is_empty() {
-            return Err(written.error("a signature needs `log`, `signal` or `stage`"));
+            return Err(written.error(
+                "a signature needs `log`, `signal` or `stage`; add one, to say what it matches",
+            ));
         }
         if written.likely.is_none() && written.advice.is_empty() {
-            return Err(written.error("a signature needs `likely` or `try`"));
+            return Err(
+                written.error("a signature needs `likely` or `try`; add one, to say what it means")
+            );
         }
         if written.file.is_some() && written.likely.is_none() {
-            return Err(written.error("a signature with `file` needs `likely`"));
+            return Err(written.error("a signature with `file` needs `likely`; add it"));
         }
         if let Some(odd) = written.signal.iter().find(|signal| !signal.starts_with("SIG")) {
-            return Err(written.error(format!("`{odd}` is not a signal's name, like SIGSEGV")));
+            return Err(
+                written.error(format!("`{odd}` is not a signal's name; write one like SIGSEGV"))
+            );
         }
         let log = written.log.as_ref().map(compile).transpose()?;
         let groups: Vec<&str> = log.iter().flat_map(Regex::capture_names).flatten().collect();

@@ -117,7 +117,7 @@ impl Witnesses<'_> {
                     "Run the case on a second driver, or under Oclgrind, to tell which.".into(),
                 );
             }
-            "The driver or the case: the case passed on no other driver in this run.".to_owned()
+            "Either the driver or the case is at fault. clvet cannot tell which, since no other driver in this run passed the case.".to_owned()
         };
         cause.likely.get_or_insert(likely);
     }

@@ -107,7 +107,7 @@ impl Globs {
         match written {
             Some(globs) if globs.is_empty() => {
                 Err(globs
-                    .error(format!("the list of `{key}` is empty, so the rule would never apply")))
+                    .error(format!("the list of `{key}` is empty, so the rule would never apply; add a value, or remove the key")))
             }
             _ => Ok(Self(
                 written

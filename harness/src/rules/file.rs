@@ -170,10 +170,12 @@ impl WrittenRule {
             return Err(Error::at(line, "`cases` is empty; `\"*\"` means every case"));
         }
         if self.reason.trim().is_empty() {
-            return Err(self.reason.error("the `reason` is empty"));
+            return Err(self.reason.error("the `reason` is empty; say what the fault is"));
         }
         if let Some(stages) = self.stage.as_ref().filter(|stages| stages.is_empty()) {
-            return Err(stages.error("the list of stages is empty"));
+            return Err(stages.error(
+                "the list of stages is empty; name a stage, or leave the key out to mean any",
+            ));
         }
         let action = self.action(line)?;
         let kinds = match (self.xfail.as_ref().or(self.hint.as_ref()), self.flaky.as_ref()) {
@@ -187,7 +189,7 @@ impl WrittenRule {
             self.got.as_ref().filter(|got| !(1..=Mismatch::MOST_VALUES).contains(&got.len()))
         {
             return Err(got.error(format!(
-                "`got` takes from 1 to {} values; use `at-most` for more",
+                "`got` has no value, or too many; give from 1 to {}, or use `at-most` in its place",
                 Mismatch::MOST_VALUES
             )));
         }
@@ -224,7 +226,9 @@ impl WrittenRule {
     fn action(&self, line: u32) -> Result<Action, Error> {
         let retries = match self.retries {
             Some(retries) if !(1..=MAX_RETRIES).contains(&retries.value) => {
-                return Err(retries.error(format!("`retries` is from 1 to {MAX_RETRIES}")));
+                return Err(retries.error(format!(
+                    "`retries` is out of range; give a number from 1 to {MAX_RETRIES}"
+                )));
             }
             retries => retries.map_or(DEFAULT_RETRIES, |retries| retries.value),
         };
@@ -242,11 +246,14 @@ impl WrittenRule {
         let Some((_, name, action)) = given.next() else {
             return Err(Error::at(
                 line,
-                "a rule needs one of `xfail`, `skip`, `flaky`, `hint` and `pass`",
+                "the rule does not say what it does; add one of `xfail`, `skip`, `flaky`, `hint` and `pass`",
             ));
         };
         if let Some((_, second, _)) = given.next() {
-            return Err(Error::at(line, format!("`{name}` and `{second}` cannot share one rule")));
+            return Err(Error::at(
+                line,
+                format!("`{name}` and `{second}` cannot share one rule; write a rule for each"),
+            ));
         }
         let describes = xfail || flaky || self.hint.is_some();
         for (key, line, belongs) in [
@@ -264,7 +271,10 @@ impl WrittenRule {
             ("retries", self.retries.map(|retries| retries.line), flaky),
         ] {
             if let Some(line) = line.filter(|_| !belongs) {
-                return Err(Error::at(line, format!("`{key}` means nothing in a `{name}` rule")));
+                return Err(Error::at(
+                    line,
+                    format!("`{key}` means nothing in a `{name}` rule; remove it"),
+                ));
             }
         }
         Ok(action)
@@ -273,7 +283,8 @@ impl WrittenRule {
 
 fn failure_kinds(names: &Spanned<OneOrMany<String>>) -> Result<Vec<OutcomeKind>, Error> {
     if names.is_empty() {
-        return Err(names.error("the list of kinds of failure is empty"));
+        return Err(names
+            .error("the list of kinds of failure is empty; name one, such as `fail` or `crash`"));
     }
     let known = FAILURES.map(OutcomeKind::name);
     let kind = |name: &String| {

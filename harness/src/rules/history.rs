@@ -32,14 +32,16 @@ impl History {
     ) -> Result<Option<Self>, Error> {
         let Some(seen) = seen else {
             return fixed.map_or(Ok(None), |fixed| {
-                Err(fixed.error("`fixed` needs `seen`, the versions that have the fault"))
+                Err(fixed.error("the rule has `fixed` but no `seen`; add `seen`, with the versions that have the fault"))
             });
         };
         let version = |text: &str, line| {
             Version::parse(text).ok_or_else(|| {
                 Error::at(
                     line,
-                    format!("`{text}` is not one version, such as `22.3` or `7.1+debian`"),
+                    format!(
+                        "`{text}` is not one version; write one such as `22.3` or `7.1+debian`"
+                    ),
                 )
             })
         };

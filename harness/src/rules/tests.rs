@@ -149,7 +149,7 @@ fn a_bad_rule_names_its_line_and_cause() {
     for (keys, expected) in [
         ("when: {drivr: 1}", "line 6: unknown key `drivr`; did you mean `driver`?"),
         ("when: {driver: '=> 1'}", "line 6: `=> 1` is not a version range"),
-        ("when: {driver: '1, 2'}", "line 6: no version is all of"),
+        ("when: {driver: '1, 2'}", "line 6: `1, 2` matches no version"),
         ("when: {type: cpus}", "line 6: unknown value `cpus`; did you mean `cpu`?"),
         ("when: {architecture: amd46}", "line 6: unknown architecture `amd46`; did you mean"),
         ("when: {icd: []}", "line 6: the list is empty"),
@@ -157,14 +157,14 @@ fn a_bad_rule_names_its_line_and_cause() {
         ("log: '('", "line 6: `log` is not a valid regular expression: unclosed group"),
         ("bug: Debian #1234", "line 6: YAML reads `#1234` as a comment"),
         ("bug: #1234", "line 6: YAML reads `#1234` as a comment"),
-        ("fixed: '2'", "line 6: `fixed` needs `seen`"),
+        ("fixed: '2'", "line 6: the rule has `fixed` but no `seen`"),
         ("seen: '< 2'", "line 6: `< 2` is not one version"),
         ("seen: []", "line 6: the list of `seen` is empty"),
         ("step: []", "line 6: the list of `step` is empty"),
         ("at-most: {}", "line 6: `at-most` is empty"),
         ("at-most: {fraction: 5}", "line 6: `fraction` is not from 0 to 1"),
         ("at-most: {ulp: -1}", "line 6: a bound is negative"),
-        ("got: [1, 2, 3, 4, 5]", "line 6: `got` takes from 1 to 4"),
+        ("got: [1, 2, 3, 4, 5]", "line 6: `got` has no value, or too many; give from 1 to 4"),
         ("skip: true", "line 3: `xfail` and `skip` cannot share one rule"),
         ("retries: 1", "line 6: `retries` means nothing in a `xfail` rule"),
     ] {
@@ -175,7 +175,7 @@ fn a_bad_rule_names_its_line_and_cause() {
         ("cases: a, xfail: fail", "the key `reason` is missing"),
         ("cases: a, xfail: fail, reason: ' '", "the `reason` is empty"),
         ("cases: a, xfail: pass, reason: r", "unknown kind of failure `pass`"),
-        ("cases: a, skip: false, reason: r", "a rule needs one of"),
+        ("cases: a, skip: false, reason: r", "the rule does not say what it does"),
         ("cases: [], skip: true, reason: r", "`cases` is empty"),
     ] {
         assert!(load(&format!("- {{{rule}}}")).unwrap_err().contains(expected), "{rule}");

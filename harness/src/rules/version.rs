@@ -86,7 +86,7 @@ impl Range {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let invalid = || {
             Error::new(format!(
-                "`{text}` is not a version range such as `22.3`, `< 23.1` or `>= 3, < 5`"
+                "`{text}` is not a version range; write one such as `22.3`, `< 23.1` or `>= 3, < 5`"
             ))
         };
         let is_separator = |c: char| c == ',' || c.is_whitespace();
@@ -106,7 +106,7 @@ impl Range {
         }
         if terms.iter().filter(|(accepted, _)| *accepted == [Equal]).count() > 1 {
             return Err(Error::new(format!(
-                "no version is all of `{text}`; a list, in brackets, means any"
+                "`{text}` matches no version, since a comma means \"and\"; to match any of them, write a list: `[{text}]`"
             )));
         }
         Ok(Self(terms))

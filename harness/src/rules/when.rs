@@ -131,13 +131,15 @@ impl<'de, T: Value> Deserialize<'de> for Values<T> {
         let read = |text: &String| {
             let negated = text.strip_prefix('!').filter(|rest| !rest.starts_with('='));
             match negated.unwrap_or(text).trim() {
-                "" => Err(Error::new("the condition is empty")),
+                "" => Err(Error::new("the condition is empty; give it a value, or remove it")),
                 value => Ok((negated.is_some(), T::read(value)?)),
             }
         };
         let texts = OneOrMany::<String>::deserialize(deserializer)?;
         let values: Result<_, Error> = match texts.is_empty() {
-            true => Err(Error::new("the list is empty, so the rule would never apply")),
+            true => Err(Error::new(
+                "the list is empty, so the rule would never apply; add a value, or remove the key",
+            )),
             false => texts.iter().map(read).collect(),
         };
         values.map(|values| Self(values, texts.join(", "))).map_err(serde::de::Error::custom)

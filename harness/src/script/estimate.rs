@@ -81,7 +81,9 @@ impl<'s> Estimator<'s> {
             lengths.as_ref().map(|all| all.iter().fold(1, |a: u64, &b| a.saturating_mul(b)));
         let bytes = count.unwrap_or(UNKNOWN_LENGTH).saturating_mul(layout.size as u64);
         if count.is_some() && !self.in_loop && bytes > MAX_BUFFER_BYTES as u64 {
-            return Err(buffer.error(format!("a buffer is at most {MAX_BUFFER_BYTES} bytes")));
+            return Err(buffer.error(format!(
+                "the buffer is over the limit of {MAX_BUFFER_BYTES} bytes; make it smaller"
+            )));
         }
         for formula in buffer.dimensions().filter(|_| !self.in_loop) {
             if let Some(Err(cause)) = self.value(formula).map(|value| value.to_usizes()) {

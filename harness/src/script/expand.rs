@@ -59,7 +59,9 @@ impl Expander<'_> {
     fn block(&mut self, mut block: BlockMut) -> Result<(), Error> {
         if let Some(program) = block.program.take() {
             if block.programs.contains_key(MAIN) {
-                return Err(program.error("`program` is named `main`, and so is one of `programs`"));
+                return Err(program.error(
+                    "`program` is named `main`, and so is one of `programs`; rename that one",
+                ));
             }
             block.programs.shift_insert(0, MAIN.into(), program);
         }
@@ -74,7 +76,7 @@ impl Expander<'_> {
             for mut step in steps {
                 self.steps += 1;
                 if self.steps > MAX_STEPS {
-                    return Err(Error::at(line, format!("a case has at most {MAX_STEPS} steps")));
+                    return Err(Error::at(line, format!("the case is over the limit of {MAX_STEPS} steps; split it, or loop with `each` in place of `for`")));
                 }
                 step.block_mut().map_or(Ok(()), |inner| self.inner_block(inner, line))?;
                 block.steps.push(Located { line, value: step });
@@ -85,7 +87,10 @@ impl Expander<'_> {
 
     fn inner_block(&mut self, block: BlockMut, line: u32) -> Result<(), Error> {
         if self.open_blocks == MAX_BLOCK_DEPTH {
-            return Err(Error::at(line, format!("blocks are nested over {MAX_BLOCK_DEPTH} deep")));
+            return Err(Error::at(
+                line,
+                format!("blocks are nested over {MAX_BLOCK_DEPTH} deep; flatten them"),
+            ));
         }
         self.open_blocks += 1;
         self.block(block)?;
@@ -96,9 +101,9 @@ impl Expander<'_> {
     /// Puts a part before what a block has. Where both declare a name, the block wins.
     fn include(&mut self, path: &Word, block: &mut BlockMut) -> Result<(), Error> {
         if self.depth == MAX_INCLUDE_DEPTH {
-            return Err(
-                path.error(format!("includes go in a circle, or over {MAX_INCLUDE_DEPTH} deep"))
-            );
+            return Err(path.error(format!(
+                "includes go in a circle, or over {MAX_INCLUDE_DEPTH} deep; remove this one"
+            )));
         }
         let bytes = self.bytes(path)?;
         self.spend(bytes.len().max(4096)).map_err(|error| error.or_at(path.line))?;
@@ -121,7 +126,7 @@ impl Expander<'_> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > MAX_BYTES {
             return Err(Error::new(
-                "with its `for` loops and parts written out, the case is over 256 MiB",
+                "with its `for` loops and included files written out, the case is over 256 MiB; split it",
             ));
         }
         Ok(())
@@ -131,7 +136,9 @@ impl Expander<'_> {
     fn rounds(&mut self, mut template: For) -> Result<Vec<Step>, Error> {
         let rounds = mem::take(&mut template.rounds);
         if rounds.is_empty() || template.variables.is_empty() {
-            return Err(Error::new("`for` needs a variable, and at least one word `in`"));
+            return Err(Error::new(
+                "`for` has nothing to repeat; give it a variable, and at least one word under `in`",
+            ));
         }
         for variable in template.variables.iter() {
             super::validate::identifier(variable).map_err(|cause| variable.error(cause))?;
@@ -143,7 +150,7 @@ impl Expander<'_> {
         for words in rounds {
             let (wanted, given) = (template.variables.len(), words.len());
             if wanted != given {
-                let message = format!("`for` has {wanted} variables, and this round {given} words");
+                let message = format!("`for` has {wanted} variables, and this round {given} words; give one word for each variable");
                 return Err(Error::at(words.first().map_or(0, |word| word.line), message));
             }
             let mut node = written.clone();
@@ -200,7 +207,7 @@ impl Expander<'_> {
         }
         if let Some(path) = program.il.take() {
             if program.il_hex.is_some() {
-                return Err(path.error("a program has `il` or `il-hex`, not both"));
+                return Err(path.error("the program has both `il` and `il-hex`; remove one"));
             }
             program.il_hex = Some(Word { line: path.line, value: hex::encode(self.bytes(&path)?) });
         }

@@ -107,13 +107,18 @@ impl Layout {
         let length =
             |part: &str| part.trim().strip_suffix(']')?.trim().parse().ok().filter(|&n| n > 0);
         let dimensions: Vec<usize> = parts.map(length).collect::<Option<_>>().ok_or_else(|| {
-            declared.error(format!("`{}` is not like `float` or `float[3][4]`", **declared))
+            declared.error(format!(
+                "`{}` is not a field's type; write one like `float` or `float[3][4]`",
+                **declared
+            ))
         })?;
         let count = dimensions.iter().fold(1_usize, |count, &n| count.saturating_mul(n));
         let start = self.size.next_multiple_of(member.alignment);
         self.size = start.saturating_add(count.saturating_mul(member.size));
         if self.size > MAX_STRUCT_BYTES {
-            return Err(declared.error(format!("a struct is at most {MAX_STRUCT_BYTES} bytes")));
+            return Err(declared.error(format!(
+                "the struct is over the limit of {MAX_STRUCT_BYTES} bytes; make it smaller"
+            )));
         }
         self.alignment = self.alignment.max(member.alignment);
         for inner in &member.fields {
@@ -132,7 +137,7 @@ impl Layout {
             if *field_bytes > MAX_FIELD_BYTES {
                 let limit = MAX_FIELD_BYTES >> 20;
                 return Err(declared.error(format!(
-                    "with their fields written out, the structs are over {limit} MiB"
+                    "with their fields written out, the structs are over {limit} MiB; make them smaller"
                 )));
             }
             self.fields.push(field);
@@ -150,10 +155,12 @@ impl Layouts {
         let (mut known, mut field_bytes) = (Layouts::default(), 0);
         for (name, members) in &script.structs {
             let Some((_, first)) = members.first() else {
-                return Err(Error::new(format!("the struct `{name}` has no fields")));
+                return Err(Error::new(format!(
+                    "the struct `{name}` has no fields; give it at least one"
+                )));
             };
             if known.named(name).is_ok() {
-                return Err(first.error(format!("`{name}` is a type already")));
+                return Err(first.error(format!("`{name}` is a type already; choose another name")));
             }
             let mut layout = Layout { name: name.clone(), size: 0, alignment: 1, fields: vec![] };
             for (member, declared) in members {

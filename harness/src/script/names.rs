@@ -79,7 +79,9 @@ pub fn buffer_and_field(name: &str) -> (&str, &str) {
 pub fn program_and_kernel(name: &str, programs: Vec<String>) -> Result<(String, &str), Error> {
     match (name.split_once('.'), &programs[..]) {
         (Some((program, kernel)), _) => Ok((program.into(), kernel)),
-        (None, []) => Err(Error::new(format!("there is no program to hold the kernel `{name}`"))),
+        (None, []) => Err(Error::new(format!(
+            "there is no program to hold the kernel `{name}`; add `program`"
+        ))),
         (None, [only]) => Ok((only.clone(), name)),
         (None, _) if programs.iter().any(|program| program == MAIN) => Ok((MAIN.into(), name)),
         (None, [first, ..]) => Err(Error::new(format!(

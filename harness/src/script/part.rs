@@ -14,7 +14,9 @@ const MAX_PARTS: usize = 255;
 pub fn read(path: &Word, bytes: &[u8], parts: &mut Vec<Word>) -> Result<Part, Error> {
     let index = parts.iter().position(|known| **known == **path).unwrap_or(parts.len());
     if index >= MAX_PARTS {
-        return Err(path.error(format!("a case includes at most {MAX_PARTS} files")));
+        return Err(
+            path.error(format!("the case includes over {MAX_PARTS} files; join some of them"))
+        );
     } else if index == parts.len() {
         parts.push(path.clone());
     }

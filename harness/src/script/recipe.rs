@@ -84,7 +84,10 @@ impl Program {
         let Some(digits) = &self.il_hex else { return Ok(None) };
         match hex::decode(digits.replace(char::is_whitespace, "")) {
             Ok(bytes) if !bytes.is_empty() => Ok(Some(bytes)),
-            _ => Err(digits.error("a module is one or more bytes, of two hexadecimal digits each")),
+            _ => {
+                Err(digits
+                    .error("this is not a module in hexadecimal; write two digits for each byte"))
+            }
         }
     }
 }

@@ -135,7 +135,9 @@ impl Buffer {
     ) -> Result<Option<ImageLayout>, Error> {
         let Some(kind) = self.image else { return Ok(None) };
         let element = pixel.plain().filter(|element| !element.complex);
-        let element = element.ok_or_else(|| Error::new("a pixel is a scalar or a vector"))?;
+        let element = element.ok_or_else(|| {
+            Error::new("an image cannot hold this type; give it a scalar or a vector")
+        })?;
         let mut sizes = shape.iter().rev().copied();
         Ok(Some(ImageLayout {
             kind: match kind {

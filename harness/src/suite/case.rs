@@ -157,7 +157,7 @@ impl Suite {
             script_node.entries().iter().find(|(key, _)| &*key.value != "requires")
         {
             return Err(key.error(format!(
-                "a case with {} has no `{}`",
+                "a case with {} has no `{}`; remove it, or move it to a case of its own",
                 outside::PROGRAM_KEYS,
                 key.value
             )));

@@ -24,10 +24,12 @@ pub fn expand(
 ) -> Result<(), Error> {
     check_name(&file.suite)?;
     if file.suite.value == HEALTH_SUITE {
-        return Err(file.suite.error("the name `health` is kept for health checks"));
+        return Err(file
+            .suite
+            .error("the name `health` is kept for health checks; choose another"));
     }
     if file.cases.is_empty() {
-        return Err(file.cases.error("the suite has no cases"));
+        return Err(file.cases.error("the suite has no cases; add one under `cases`"));
     }
     let parameters = file.parameters.into_iter().map(|(name, declared)| {
         Ok((name.value.clone(), parameter(&name, declared, settings.get(&name.value))?))
@@ -53,7 +55,10 @@ fn parameter(
     setting: Option<&String>,
 ) -> Result<ParameterValue, Error> {
     if !is_name(name) {
-        return Err(name.error(format!("`{}` cannot name a parameter", name.value)));
+        return Err(name.error(format!(
+            "`{}` cannot name a parameter; use letters, digits and `_`",
+            name.value
+        )));
     }
     let plain = |default| Parameter { default, description: String::new(), path: false };
     let declared = match declared {
@@ -71,9 +76,9 @@ fn parameter(
 
 fn check_name(name: &Spanned<String>) -> Result<(), Error> {
     if name.trim().is_empty() {
-        Err(name.error("the name is empty"))
+        Err(name.error("the name is empty; write one"))
     } else if name.contains("::") || name.ends_with(':') {
-        Err(name.error("a name cannot hold `::` or end in `:`, which join the parts of an id"))
+        Err(name.error("a name cannot hold `::` or end in `:`, since ids are joined with those; choose another"))
     } else {
         Ok(())
     }
@@ -114,9 +119,9 @@ fn expand_template(suite: &Arc<Suite>, node: Node, cases: &mut Vec<Case>) -> Res
     let matrix = &template.matrix;
     let count_before = cases.len();
     if count_before + matrix.points().len() > MAX_CASES {
-        return Err(shape
-            .name
-            .error(format!("the suites are over the limit of {MAX_CASES} cases")));
+        return Err(shape.name.error(format!(
+            "the suites are over the limit of {MAX_CASES} cases; run fewer suites at a time"
+        )));
     }
     shape.exclude.iter().try_for_each(|selector| matrix.check(selector))?;
     for tag in shape.tags.iter() {
@@ -131,7 +136,7 @@ fn expand_template(suite: &Arc<Suite>, node: Node, cases: &mut Vec<Case>) -> Res
         let id = CaseId::new(&suite.name, &shape.name, &matrix.label(point));
         if id.len() > MAX_ID_BYTES || id.contains(char::is_control) {
             let message =
-                format!("an id is one line of plain text, of at most {MAX_ID_BYTES} bytes");
+                format!("the case's id is over {MAX_ID_BYTES} bytes, or is not one line of plain text; shorten its name, or give its matrix values a `name`");
             return Err(shape.name.error(message));
         }
         let own_tags = shape.tags.iter().filter_map(|tag| match tag {
@@ -146,7 +151,9 @@ fn expand_template(suite: &Arc<Suite>, node: Node, cases: &mut Vec<Case>) -> Res
         cases.push(Case { id, tags, mirrors, timeout, template: template.clone(), point });
     }
     match cases.len() == count_before {
-        true => Err(shape.name.error("`exclude` leaves no case of the matrix")),
+        true => Err(shape
+            .name
+            .error("`exclude` leaves no case of the matrix; exclude less, or remove the case")),
         false => Ok(()),
     }
 }
@@ -159,7 +166,7 @@ fn details(template: &Template, point: usize) -> Result<Details, Error> {
         Ok(node) => yaml::from_node(&node),
         Err(Unresolved::Invalid(error)) => Err(error),
         Err(Unresolved::Unset(name)) => {
-            Err(Error::at(template.node.line, format!("the parameter `{name}` needs a default")))
+            Err(Error::at(template.node.line, format!("the parameter `{name}` needs a default, since it is used before the case runs; give it one")))
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn matching(home: &Path, pattern: &str, line: u32) -> Result<Vec<(String, No
     let (Some(first), Some(last)) =
         (parts.iter().position(is_wild), parts.iter().rposition(is_wild))
     else {
-        return Err(Error::at(line, format!("the glob `{pattern}` has no `*` or `?`")));
+        return Err(Error::at(line, format!("the glob `{pattern}` has no `*` or `?`; add one, or write the file as a plain value")));
     };
     let root = home.join(parts[..first].iter().flat_map(|part| [part, "/"]).collect::<String>());
     let mut found = vec![PathBuf::new()];

@@ -45,7 +45,10 @@ impl Matrix {
         // The last axis varies fastest.
         for (name, node) in written.into_iter().rev() {
             if !is_name(&name) {
-                return Err(name.error(format!("`{}` cannot name an axis", name.value)));
+                return Err(name.error(format!(
+                    "`{}` cannot name an axis; use letters, digits and `_`",
+                    name.value
+                )));
             }
             let values = match labelled_values(&name, node, glob)? {
                 Ok(values) => values,
@@ -54,9 +57,9 @@ impl Matrix {
             let stride = size;
             size = size.saturating_mul(values.len());
             if size > MAX_POINTS {
-                return Err(
-                    name.error(format!("the matrix is over the limit of {MAX_POINTS} cases"))
-                );
+                return Err(name.error(format!(
+                    "the matrix is over the limit of {MAX_POINTS} cases; give it fewer values"
+                )));
             }
             axes.push(Axis { name: name.value, values, stride });
         }
@@ -119,7 +122,9 @@ fn labelled_values(
         _ => vec![node],
     };
     if nodes.is_empty() {
-        return Err(axis.error(format!("the axis `{}` has no values", axis.value)));
+        return Err(
+            axis.error(format!("the axis `{}` has no values; give it at least one", axis.value))
+        );
     }
     let mut values = Vec::new();
     for node in nodes {
@@ -131,7 +136,7 @@ fn labelled_values(
     }
     let mut seen = HashSet::new();
     if let Some((label, node)) = values.iter().find(|(label, _)| !seen.insert(label)) {
-        let message = format!("duplicate value `{label}` on the axis `{}`", axis.value);
+        let message = format!("duplicate value `{label}` on the axis `{}`; remove one", axis.value);
         return Err(Error::at(node.line, message));
     }
     Ok(Ok(values))
@@ -142,7 +147,10 @@ fn label(node: &Node) -> Result<String, Error> {
         Value::Text(text) | Value::Null(text) => Ok(text.to_string()),
         Value::List(items) => Ok(items.iter().map(label).collect::<Result<Vec<_>, _>>()?.join("x")),
         Value::Map(_) => node.get("name").map(label).unwrap_or_else(|| {
-            Err(Error::at(node.line, "a mapping on an axis needs a `name` for the case's id"))
+            Err(Error::at(
+                node.line,
+                "a mapping on an axis needs a `name` for the case's id; add one",
+            ))
         }),
     }
 }

@@ -73,8 +73,11 @@ impl Catalog {
         let mut seen = HashMap::with_capacity(self.cases.len());
         for case in &self.cases {
             if let Some(first) = seen.insert(&case.id, case) {
-                let message =
-                    format!("duplicate case id `{}`; the first is at {}", case.id, first.origin());
+                let message = format!(
+                    "duplicate case id `{}`; the first is at {}, so rename one",
+                    case.id,
+                    first.origin()
+                );
                 return Err(case.error(yaml::Error::new(message)));
             }
         }

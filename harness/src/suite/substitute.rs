@@ -91,7 +91,7 @@ impl<'a> Bindings<'a> {
             if self.copied_bytes.get() > MAX_COPIED_BYTES {
                 let limit = MAX_COPIED_BYTES >> 20;
                 return Err(invalid(format!(
-                    "with its `$` references written out, the case is over {limit} MiB"
+                    "with its `$` references written out, the case is over {limit} MiB; make it smaller"
                 )));
             }
             if tail.is_empty() && after.len() + 1 == text.len() {
@@ -101,13 +101,13 @@ impl<'a> Bindings<'a> {
             resolved.push_str(value.as_text().ok_or_else(|| {
                 let reference = &after[..after.len() - tail.len()];
                 invalid(format!(
-                    "`${reference}` is {}, so it cannot be part of a text",
+                    "`${reference}` is {}, so it cannot be part of a text; make it the whole value",
                     value.describe()
                 ))
             })?);
             if resolved.len() > MAX_TEXT_BYTES {
                 return Err(invalid(format!(
-                    "the text is over the limit of {MAX_TEXT_BYTES} bytes"
+                    "the text is over the limit of {MAX_TEXT_BYTES} bytes; shorten it"
                 )));
             }
             rest = tail;
@@ -145,9 +145,11 @@ impl<'a> Bindings<'a> {
             rest = &after[field.len()..];
         }
         if inside_braces.is_some() {
-            rest = rest
-                .strip_prefix('}')
-                .ok_or_else(|| invalid(format!("`${{{name}` lacks its `}}`")))?;
+            rest = rest.strip_prefix('}').ok_or_else(|| {
+                invalid(format!(
+                    "`${{{name}` lacks its `}}`; add it, or write `$$` for a plain `$`"
+                ))
+            })?;
         }
         Ok(Some((value, rest)))
     }

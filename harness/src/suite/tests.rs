@@ -63,8 +63,8 @@ fn slips_are_named_with_their_line() {
         ("- name: a\n  matrix: {n: [1, 1]}", "5: duplicate value `1`"),
         ("- {name: a, command: [x]}\n- {name: a, command: [y]}", "5: duplicate case id `t::a`"),
         ("- {name: 'a::b'}", "4: a name cannot hold `::`"),
-        ("- {name: \"a\\nb\"}", "4: an id is one line"),
-        ("- {name: a, timeout: 0}", "4: a timeout is above 0"),
+        ("- {name: \"a\\nb\"}", "4: the case's id is over 1000 bytes, or is not one line"),
+        ("- {name: a, timeout: 0}", "4: the timeout 0 is out of range"),
         ("- {name: a, command: []}", "4: the command is empty"),
         (
             "- {name: a, command: [x], steps: []}",
@@ -72,7 +72,7 @@ fn slips_are_named_with_their_line() {
         ),
         ("- {name: a, command: [x], results: tpa}", "4: unknown format `tpa`"),
         ("- {name: a, gtest: {program: x}, results: tap}", "4: only a `command` has `results`"),
-        ("- {name: a, command: [x], gtest: {program: x}}", "4: a case has only one of"),
+        ("- {name: a, command: [x], gtest: {program: x}}", "4: the case has more than one of"),
         ("- {name: a, ctest: {directory: x, args: [-j, 2]}}", "4: `-j` does not choose tests"),
         ("- name: a\n  command: [x]\n  matrix: {f: {glob: x}}", "6: the glob `x` has no `*`"),
         (

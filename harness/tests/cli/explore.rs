@@ -86,7 +86,7 @@ fn an_edited_suite_is_kept_and_bad_options_are_refused() {
     assert_eq!(sandbox.read("found/suite.yaml"), edited);
 
     let with = |more: &[&str]| sandbox.clvet(&explore("oclgrind", more));
-    with(&["--minutes", "nan"]).refuses("a number of minutes above 0");
+    with(&["--minutes", "nan"]).refuses("give the time in minutes");
     with(&["--minutes", "1", "--count", "1"]).refuses("cannot be used with");
     with(&["--dry-run", "--count", "1001"]).refuses("at most 1000 kernels");
 }

@@ -150,7 +150,10 @@ fn a_merge_weighs_each_failure_against_the_other_runs() {
     // Both PoCL 3.1 and Oclgrind give 0 for a size past the last dimension.
     let size = "kernel void k(global int *z) { *z = get_global_size(*z + 4); }";
     let sandbox = Sandbox::with_suite(&suite(&[("a", size, ONCE)]));
-    sandbox.run_on("pocl", &["--out", "pocl"]).exits(1).prints("passed on no other driver");
+    sandbox
+        .run_on("pocl", &["--out", "pocl"])
+        .exits(1)
+        .prints("no other driver in this run passed");
     sandbox.run_on("oclgrind", &["--out", "oclgrind"]).exits(1);
     let agreed = sandbox
         .clvet(&["merge", "pocl", "oclgrind", "--out", "two"])

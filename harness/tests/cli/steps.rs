@@ -195,7 +195,7 @@ fn printed_lines_are_counted_and_may_come_in_any_order() {
 #[test]
 fn what_cannot_be_printed_is_refused() {
     for (step, cause) in [
-        (r#"{launch: k, global: 1, prints: ["a\n"]}"#, "is one line"),
+        (r#"{launch: k, global: 1, prints: ["a\n"]}"#, "holds a line break"),
         ("{launch: k, global: 1, prints: [], error: CL_INVALID_VALUE}", "a launch that fails"),
         ("{threads: 2, steps: [{launch: k, global: 1, prints: [a]}]}", "threads share one output"),
     ] {

@@ -134,7 +134,10 @@ impl<'de> Deserializer<'de> for &'de Node {
         };
         let value = visitor.visit_seq(&mut items)?;
         match items.0.next() {
-            Some(extra) => Err(Error::at(extra.line, "the list has too many items")),
+            Some(extra) => Err(Error::at(
+                extra.line,
+                "the list has too many items; remove those that do not belong",
+            )),
             None => Ok(value),
         }
     }

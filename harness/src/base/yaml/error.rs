@@ -60,7 +60,7 @@ impl serde::de::Error for Error {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::new(format!("the key `{field}` is missing"))
+        Self::new(format!("the key `{field}` is missing; add it"))
     }
 }
 

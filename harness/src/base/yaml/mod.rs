@@ -42,7 +42,7 @@ impl TryFrom<u32> for FormatVersion {
     fn try_from(version: u32) -> Result<Self, Error> {
         match version {
             1 => Ok(Self),
-            _ => Err(Error::new(format!("this clvet reads format version 1, not {version}"))),
+            _ => Err(Error::new(format!("this clvet reads format version 1, not {version}; write `version: 1`, or use a newer clvet"))),
         }
     }
 }

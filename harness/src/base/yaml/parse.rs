@@ -22,7 +22,8 @@ const MAX_EXPANDED_BYTES: usize = 256 << 20;
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-        String::from_utf16(&units).map_err(|_| Error::at(1, "the file is not valid UTF-16"))
+        String::from_utf16(&units)
+            .map_err(|_| Error::at(1, "the file is not valid UTF-16; save it as UTF-8"))
     };
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
@@ -80,12 +81,12 @@ fn refuse_deep_brackets(text: &str) -> Result<(), Error> {
 }
 
 fn too_deep() -> String {
-    format!("values are nested too deeply; the limit is {MAX_DEPTH} levels")
+    format!("values are nested too deeply, beyond the limit of {MAX_DEPTH} levels; flatten them")
 }
 
 fn too_large() -> String {
     let mebibytes = MAX_EXPANDED_BYTES >> 20;
-    format!("the file expands beyond the limit of {MAX_NODES} values or {mebibytes} MiB")
+    format!("the file expands beyond the limit of {MAX_NODES} values or {mebibytes} MiB; use fewer aliases, or split it")
 }
 
 fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
@@ -98,7 +99,7 @@ fn syntax_error(text: &str, error: &serde_yaml::Error) -> Error {
     } else if message.contains("more than one document") {
         "the file holds more than one YAML document; give each a file of its own".into()
     } else if message.contains("repetition limit") {
-        "aliases expand beyond the limit".into()
+        "aliases expand beyond the limit; use fewer of them".into()
     } else {
         message
     };
@@ -299,8 +300,10 @@ impl<'de> Visitor<'de> for Container<'_> {
         let mut lines = HashMap::new();
         while let Some(key) = access.next_key_seed(Spelling(reader))? {
             if let Some(first) = lines.insert(key.value.clone(), key.line) {
-                let message =
-                    format!("duplicate key `{}`; the first is on line {first}", key.value);
+                let message = format!(
+                    "duplicate key `{}`; the first is on line {first}, so remove or rename one",
+                    key.value
+                );
                 return Err(reader.fail(Error::at(key.line, message)));
             }
             entries.push((key, access.next_value_seed(self.0)?));
@@ -323,6 +326,8 @@ fn merged_entries(merged: Node) -> Result<Vec<Entry>, Error> {
         Value::List(maps) => {
             Ok(maps.into_iter().map(merged_entries).collect::<Result<Vec<_>, _>>()?.concat())
         }
-        _ => Err(Error::new("`<<` merges a mapping, or a list of mappings")),
+        _ => Err(Error::new(
+            "`<<` cannot merge this value; give it a mapping, or a list of mappings",
+        )),
     }
 }

@@ -45,7 +45,9 @@ impl Evaluator<'_> {
             Form::Conditional(parts) => {
                 let [condition, then, otherwise] = &**parts;
                 let holds = self.value(condition)?.to_bool();
-                let holds = holds.map_err(|error| error.about("`if` is not `where`"))?;
+                let holds = holds.map_err(|error| {
+                    error.about("there is no `if`; write `where(condition, x, y)`")
+                })?;
                 self.value(if holds { then } else { otherwise })
             }
             Form::Cast(ty, operand) => functions::cast(&self.value(operand)?, *ty),

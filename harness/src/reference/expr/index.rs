@@ -40,7 +40,7 @@ pub fn apply(array: &Array, indices: &[Index<Array>]) -> Result<Array> {
         bail!("too many indices for shape {:?}", array.shape());
     }
     if indices.iter().filter(|index| matches!(index, Index::Ellipsis)).count() > 1 {
-        bail!("an index may have only one `...`");
+        bail!("the index has more than one `...`; keep one");
     }
     let source = array.view().axes;
     let mut rest = source.as_slice();

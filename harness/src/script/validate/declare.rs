@@ -15,16 +15,19 @@ use crate::script::syntax::{
 pub fn requires(requires: &Requires) -> Checked {
     for version in requires.opencl.iter().chain(&requires.opencl_c) {
         if version.len() != 3 || version_number(version).is_none() {
-            return Err(version.error(format!("`{}` is not a version like 1.2", **version)));
+            return Err(
+                version.error(format!("`{}` is not a version; write one like 1.2", **version))
+            );
         }
     }
     let names = [(&requires.extensions, "cl"), (&requires.features, "__opencl_c_")];
     for (name, start) in names.iter().flat_map(|(all, start)| all.iter().map(move |it| (it, start)))
     {
         if !name.starts_with(start) || identifier(name).is_err() {
-            return Err(
-                name.error(format!("`{}` is not one name that starts with `{start}`", **name))
-            );
+            return Err(name.error(format!(
+                "`{}` is not one name that starts with `{start}`; write several as a list",
+                **name
+            )));
         }
     }
     let device = DeviceInfo::default();
@@ -57,7 +60,10 @@ impl<'s> Validator<'s> {
                 } else if earlier
                     .any(|step| matches!(&**step, Step::Build(b) if *b.build == *it.build))
                 {
-                    return Err(it.build.error(format!("`{}` is built already", *it.build)));
+                    return Err(it.build.error(format!(
+                        "`{}` is built already; remove one of its `build` steps",
+                        *it.build
+                    )));
                 }
             }
             self.step(step).map_err(|error| error.or_at(step.line))?;
@@ -90,7 +96,7 @@ impl<'s> Validator<'s> {
             let is_context = |name: &str| self.symbol(Kind::Context, name).is_some();
             if is_context(name) && queue.context_name(name, is_context) != name {
                 return Err(
-                    queue.error(format!("the queue `{name}` belongs to the context `{name}`"))
+                    queue.error(format!("the queue `{name}` belongs to the context `{name}`; rename the queue, or remove its `context`"))
                 );
             }
             self.define(Kind::Queue, name);
@@ -100,7 +106,7 @@ impl<'s> Validator<'s> {
             self.define(Kind::Sampler, name);
         }
         for (name, program) in block.programs {
-            ensure(!name.contains('.'), "a program's name has no `.` in it")
+            ensure(!name.contains('.'), "the program's name has a `.` in it; choose another")
                 .and_then(|()| self.program(program))
                 .map_err(|error| error.or_at(program.line))?;
             self.define(Kind::Program, name);
@@ -118,25 +124,28 @@ impl<'s> Validator<'s> {
         ];
         ensure(
             origins.iter().filter(|&&given| given).count() == 1,
-            "a program has one of: `source` or files, `link`, `binary-of`, `il`",
+            "the program has no origin, or several; give it one of: `source` or files, `link`, `binary-of`, `il`",
         )?;
         let for_source =
             program.compile_only || !program.defines.is_empty() || !program.includes.is_empty();
         ensure(
             from_source || !for_source,
-            "`defines`, `includes` and `compile-only` need a source",
+            "`defines`, `includes` and `compile-only` need a source; add one, or remove them",
         )?;
         ensure(
             program.headers.is_empty() || program.compile_only,
-            "`headers` needs `compile-only: true`",
+            "`headers` needs `compile-only: true`; add that, or use `includes`",
         )?;
         ensure(
             program.first_options.is_none() || (from_source && !program.compile_only),
-            "`first-options` needs a source that is built, not only compiled",
+            "`first-options` needs a source that is built, not only compiled; remove it, or remove `compile-only`",
         )?;
         let build = program.build();
         let mut texts = [&build.source, &build.options].into_iter().chain(&program.first_options);
-        ensure(!texts.any(|text| text.contains('\0')), "a program has a NUL in it")?;
+        ensure(
+            !texts.any(|text| text.contains('\0')),
+            "the program has a NUL in it; remove it, or save the file as UTF-8",
+        )?;
         for name in program.defines.keys() {
             identifier(name.split('(').next().unwrap_or_default())?;
         }
@@ -144,7 +153,7 @@ impl<'s> Validator<'s> {
             let inside = name.split('/').all(|part| !["", ".", ".."].contains(&part));
             ensure(
                 inside && !name.contains('\0'),
-                format!("`{name}` is not a plain relative path"),
+                format!("`{name}` is not a plain relative path; write one with no `..`, `.` or leading `/`"),
             )?;
         }
         self.all_exist(Kind::Program, program.link.iter().chain(&program.binary_of))?;
@@ -180,41 +189,67 @@ impl<'s> Validator<'s> {
         let layout = match (&buffer.element, &parent) {
             (Some(element), _) => self.layouts.get(element)?,
             (None, Some(parent)) => parent.layout.clone(),
-            (None, None) => return Err(Error::new("the key `type` is missing")),
+            (None, None) => {
+                return Err(Error::new("the key `type` is missing; add one such as `type: float`"))
+            }
         };
         let dimensions = buffer.dimensions().count();
         let filled = buffer.fill.is_some() || !buffer.fields.is_empty();
-        ensure(buffer.len.is_none() || dimensions == 1, "a buffer has `len` or `shape`, not both")?;
-        ensure(dimensions > 0 || parent.is_some(), "the key `len` (or `shape`) is missing")?;
-        ensure(buffer.offset.is_none() || parent.is_some(), "`offset` needs a `parent`")?;
-        ensure(!filled || buffer.poison.is_none(), "a buffer that is filled has no `poison`")?;
-        ensure(buffer.alignment == 0 || storage.is_svm(), "`alignment` is for shared memory")?;
-        ensure(buffer.flags.is_empty() || storage != Storage::Host, "host memory has no `flags`")?;
+        ensure(
+            buffer.len.is_none() || dimensions == 1,
+            "the buffer has both `len` and `shape`; remove one",
+        )?;
+        ensure(
+            dimensions > 0 || parent.is_some(),
+            "the key `len` (or `shape`) is missing; add the number of elements",
+        )?;
+        ensure(
+            buffer.offset.is_none() || parent.is_some(),
+            "`offset` needs a `parent`; add the buffer that this one lies in",
+        )?;
+        ensure(
+            !filled || buffer.poison.is_none(),
+            "the buffer is filled, so `poison` does nothing; remove one of them",
+        )?;
+        ensure(
+            buffer.alignment == 0 || storage.is_svm(),
+            "`alignment` is for shared memory; remove it, or add `memory: svm`",
+        )?;
+        ensure(
+            buffer.flags.is_empty() || storage != Storage::Host,
+            "host memory has no `flags`; remove them",
+        )?;
         if parent.is_some() {
             let plain = buffer.memory.is_none() && storage == Storage::Buffer && !buffer.split;
-            ensure(plain, "only a plain buffer can have a `parent`")?;
-            ensure(!filled && buffer.poison.is_none(), "its contents are those of its `parent`")?;
+            ensure(plain, "only a plain buffer can have a `parent`; remove it")?;
+            ensure(
+                !filled && buffer.poison.is_none(),
+                "its contents are those of its `parent`; fill the parent instead",
+            )?;
         }
         if buffer.split {
             ensure(
                 storage == Storage::Buffer && dimensions > 1,
-                "`split` needs a buffer with a `shape`",
+                "`split` needs a buffer with a `shape`; write `shape` in place of `len`",
             )?;
         }
         let from_host = buffer.flag_bits() & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
         let pitched = from_host && buffer.image.is_some_and(|kind| kind != ImageKind::Lines);
         ensure(
             buffer.pitch.len() <= if pitched { dimensions - 1 } else { 0 },
-            "`pitch` is for the rows and slices of a 2D or 3D image with a host pointer",
+            "`pitch` is for the rows and slices of a 2D or 3D image with a host pointer; remove it here",
         )?;
         if let Some(kind) = buffer.image {
             let wanted = kind.dimensions();
-            ensure(buffer.memory.is_none(), "an image has no `memory`")?;
-            ensure(dimensions == wanted, format!("the `shape` of this image is {wanted} sizes"))?;
+            ensure(buffer.memory.is_none(), "an image cannot have the key `memory`; remove it")?;
+            ensure(
+                dimensions == wanted,
+                format!("the `shape` does not fit this kind of image; give {wanted} sizes"),
+            )?;
             buffer.image_layout(&layout, &[])?;
         } else {
             let format = buffer.channel_order.is_some() || buffer.channel_type.is_some();
-            ensure(!format, "channels are for an `image`")?;
+            ensure(!format, "channels are for an `image`; add that key, or remove `channel-order` and `channel-type`")?;
         }
         Self::contents_fit(&layout, "fill", &buffer.fill, &buffer.fields)?;
         self.all_exist(Kind::Context, &buffer.context)?;

@@ -24,7 +24,9 @@ const MAX_DEPTH: usize = 100;
 
 pub fn validate(script: &Script) -> Checked {
     if !script.has_steps() {
-        return Err(Error::new("the case has no steps"));
+        return Err(Error::new(
+            "the case has no steps; add `steps`, or a program to run such as `command`",
+        ));
     }
     let mut validator = Validator { layouts: Layouts::of(script)?, symbols: IndexMap::new() };
     validator.define(Kind::Context, MAIN);
@@ -87,7 +89,7 @@ impl<'s> Validator<'s> {
         let taken = !free || reserved || name.starts_with("CL_");
         ensure(!taken, format!("`{name}` has a meaning in expressions: choose another name"))?;
         let earlier = self.symbols.insert((Kind::Value, name.into()), symbol);
-        ensure(earlier.is_none(), format!("`{name}` is declared already"))
+        ensure(earlier.is_none(), format!("`{name}` is declared already; choose another name"))
     }
 
     fn symbol(&self, kind: Kind, name: &str) -> Option<&Symbol<'s>> {
@@ -175,7 +177,7 @@ impl<'s> Validator<'s> {
             let circle = path[start..].join(" -> ");
             return Err(Error::new(format!("`{name}` depends on itself: {circle} -> {name}")));
         }
-        let too_deep = format!("`{name}` is in a chain of more than {MAX_DEPTH} names");
+        let too_deep = format!("`{name}` is in a chain of more than {MAX_DEPTH} names; shorten it");
         ensure(path.len() < MAX_DEPTH, &too_deep)?;
         let mut reach = Reach::default();
         path.push(name.into());
@@ -245,7 +247,10 @@ impl<'s> Validator<'s> {
     }
 
     fn contents(&mut self, layout: &Layout, value: &Option<Formula>, fields: &Fields) -> Checked {
-        ensure(value.is_some() || !fields.is_empty(), "the key `value` (or `fields`) is missing")?;
+        ensure(
+            value.is_some() || !fields.is_empty(),
+            "the key `value` (or `fields`) is missing; add one",
+        )?;
         Self::contents_fit(layout, "value", value, fields)?;
         self.formulas(value.iter().chain(fields.values()))
     }

@@ -28,7 +28,10 @@ impl<'s> Validator<'s> {
         if let Some(block) = step.block() {
             let checked = block.programs.values().any(|program| program.is_check())
                 || block.buffers.values().any(|buffer| !buffer.error.is_empty());
-            ensure(checked || !block.steps.is_empty(), "the block has no steps")?;
+            ensure(
+                checked || !block.steps.is_empty(),
+                "the block has no steps; add `steps`, or remove the block",
+            )?;
         }
         let keys = step.command_keys();
         if let Some(keys) = &keys {
@@ -36,7 +39,7 @@ impl<'s> Validator<'s> {
             self.all_exist(Kind::Event, keys.after)?;
             ensure(
                 keys.event.is_none() || keys.error.is_empty(),
-                "a command that fails has no `event`",
+                "a command that fails has no `event`; remove `event` or `error`",
             )?;
         }
         self.own_keys(step)?;
@@ -52,7 +55,7 @@ impl<'s> Validator<'s> {
             Step::Check(check) => self.check(check),
             Step::Assert(it) => ensure(
                 self.formula(&it.assert)?.observes,
-                "the assertion cannot fail on any driver: it uses no `got.NAME`, `device.NAME` or the like",
+                "the assertion cannot fail on any driver: it uses no `got.NAME`, `device.NAME` or the like; make it depend on what the driver did",
             ),
             Step::Store(store) => {
                 let data = self.part(&store.store, &store.store, &store.offset, &store.count)?;
@@ -60,7 +63,7 @@ impl<'s> Validator<'s> {
             }
             Step::Reset(it) => self.some(Kind::Value, &it.reset),
             Step::Each(each) => {
-                ensure(!each.each.is_empty(), "`each` needs a variable")?;
+                ensure(!each.each.is_empty(), "`each` needs a variable; name one")?;
                 let outer = self.symbols.len();
                 let observes = self.formula(&each.values)?.observes;
                 self.variables(&each.each, observes)?;
@@ -77,7 +80,7 @@ impl<'s> Validator<'s> {
             }
             Step::Threads(threads) => {
                 self.formula(&threads.threads)?;
-                ensure(!prints(threads.block().steps), "threads share one output, so `prints` cannot be in them")?;
+                ensure(!prints(threads.block().steps), "threads share one output, so `prints` cannot be in them; move the launch out of `threads`")?;
                 let outer = self.symbols.len();
                 self.variables(&[Word { line: 0, value: THREAD.into() }], false)?;
                 self.block(threads.block(), None)?;
@@ -97,14 +100,14 @@ impl<'s> Validator<'s> {
             }
             Step::Copy(copy) => {
                 let (from, to) = (self.data(&copy.copy)?.storage, self.data(&copy.to)?.storage);
-                ensure(from.is_object() == to.is_object(), "this is a `read` or a `write`, not a `copy`")?;
+                ensure(from.is_object() == to.is_object(), "a `copy` cannot do this; write `read` or `write`")?;
                 self.transfer(copy.transfer())
             }
             Step::Fill(fill) => {
                 let data = self.single(&fill.fill, "`fill`", mappable)?;
                 self.window(&data, &fill.offset, &fill.count, &fill.region)?;
                 let typed = fill.element.is_some();
-                ensure(!typed || data.storage != Storage::Image, "an image's colour has no `type`")?;
+                ensure(!typed || data.storage != Storage::Image, "an image's colour has no `type`; remove it, since the image's format decides")?;
                 let layout = fill.element.as_ref().map_or(Ok(data.layout), |it| self.layouts.get(it))?;
                 self.contents(&layout, &fill.value, &fill.fields)
             }
@@ -116,7 +119,7 @@ impl<'s> Validator<'s> {
             }
             Step::Unmap(it) => self.single(&it.unmap, "`unmap`", |it| it == Storage::View).map(drop),
             Step::Migrate(it) => {
-                ensure(!it.migrate.is_empty(), "the list is empty")?;
+                ensure(!it.migrate.is_empty(), "the list is empty; name at least one")?;
                 it.migrate.iter().try_for_each(|it| self.single(it, "`migrate`", Storage::is_object).map(drop))
             }
             Step::Free(it) => self.single(&it.free, "`free`", Storage::is_svm).map(drop),
@@ -137,8 +140,8 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
                 self.single(&it.of, "a destructor", Storage::is_object).map(drop)
             }
             Step::Called(it) => {
-                ensure(it.after.is_none() || it.times != Some(0), "`after` needs a callback that has run")?;
-                ensure(it.times.unwrap_or(1) <= 1, "a callback runs 0 `times` or 1")?;
+                ensure(it.after.is_none() || it.times != Some(0), "`after` needs a callback that has run; remove `after`, or `times: 0`")?;
+                ensure(it.times.unwrap_or(1) <= 1, "`times` is out of range; write 0 or 1")?;
                 self.all_exist(Kind::Callback, [&it.called].into_iter().chain(&it.after))
             }
             Step::Sleep(it) => self.formulas([&it.sleep]),
@@ -166,20 +169,26 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
     fn launch(&mut self, launch: &Launch) -> Checked {
         self.all_exist(Kind::Kernel, [&launch.launch])?;
         if let Some(lines) = &launch.prints {
-            ensure(launch.error.is_empty(), "a launch that fails `prints` nothing")?;
+            ensure(
+                launch.error.is_empty(),
+                "a launch that fails `prints` nothing; remove `prints` or `error`",
+            )?;
             let is_line = |line: &String| !line.contains(['\n', '\0']);
             ensure(
                 lines.iter().all(is_line),
-                "each item of `prints` is one line, without its end",
+                "an item of `prints` holds a line break; write each line as an item of its own",
             )?;
         }
         let dimensions = launch.global.len();
         ensure(
             (1..=3).contains(&dimensions),
-            format!("`global` is 1 to 3 sizes, not {dimensions}"),
+            format!("`global` has {dimensions} sizes; give from 1 to 3"),
         )?;
         for (key, sizes) in [("local", &launch.local), ("offset", &launch.offset)] {
-            let message = format!("`global` has {dimensions} sizes, and `{key}` {}", sizes.len());
+            let message = format!(
+                "`global` has {dimensions} sizes, and `{key}` {}; give both the same number",
+                sizes.len()
+            );
             ensure(sizes.is_empty() || sizes.len() == dimensions, message)?;
         }
         self.formulas(launch.global.iter().chain(&*launch.local).chain(&*launch.offset))?;
@@ -222,29 +231,38 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         ];
         ensure(
             forms.iter().filter(|&&given| given).count() == 1,
-            "an argument has one of: `value`, `fields`, `values`, `local`, `svm`, `address`",
+            "the argument has no value, or several; give it one of: `value`, `fields`, `values`, `local`, `svm`, `address`",
         )?;
-        ensure(it.local.is_some() == it.len.is_some(), "`local` and `len` go together")?;
-        ensure(it.offset.is_none() || it.svm.is_some(), "`offset` goes with `svm`")?;
+        ensure(
+            it.local.is_some() == it.len.is_some(),
+            "`local` and `len` go together; give both, as in `{local: float, len: 64}`",
+        )?;
+        ensure(it.offset.is_none() || it.svm.is_some(), "`offset` goes with `svm`; remove it")?;
         self.formulas(it.len.iter().chain(&it.offset).chain(&it.values))?;
         let layout = it.element.as_ref().map(|name| self.layouts.get(name)).transpose()?;
         if let Some(buffer) = &it.address {
             ensure(
                 self.data(buffer)?.addressed,
-                "`address` needs a buffer with `memory: addressed`",
+                "`address` needs a buffer with `memory: addressed`; add that to the buffer",
             )?;
             let number = layout.is_none_or(|layout| layout.plain() == Some(Scalar::ULong.into()));
-            return ensure(number, "the `type` of an address is `ulong`");
+            return ensure(
+                number,
+                "an address cannot have this `type`; write `ulong`, or leave it out",
+            );
         }
         match (layout, &it.local, &it.svm) {
             (None, Some(local), _) => self.layouts.get(local).map(drop),
             (None, _, Some(svm)) => self.single(svm, "`svm`", Storage::is_svm).map(drop),
-            (None, None, None) => Err(Error::new("the key `type` is missing")),
-            (Some(layout), None, None) if valued => self.contents(&layout, &it.value, &it.fields),
-            (Some(layout), None, None) => {
-                ensure(layout.plain().is_some(), "`values` cannot be structs")
+            (None, None, None) => {
+                Err(Error::new("the key `type` is missing; add one such as `type: float`"))
             }
-            (Some(_), ..) => Err(Error::new("`local` and `svm` take no `type`")),
+            (Some(layout), None, None) if valued => self.contents(&layout, &it.value, &it.fields),
+            (Some(layout), None, None) => ensure(
+                layout.plain().is_some(),
+                "`values` cannot be structs; write an argument with `fields` for each",
+            ),
+            (Some(_), ..) => Err(Error::new("`local` and `svm` take no `type`; remove it")),
         }
     }
 
@@ -259,7 +277,10 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         let data = self.data_named(name).map_err(|cause| at.error(cause))?;
         let whole = offset.is_none() && count.is_none();
         let divisible = !data.split && data.storage != Storage::Image;
-        ensure(whole || divisible, "an image or a split buffer takes no `offset` or `count` here")?;
+        ensure(
+            whole || divisible,
+            "an image or a split buffer takes no `offset` or `count` here; remove them",
+        )?;
         self.formulas(offset.iter().chain(count))?;
         Ok(data)
     }
@@ -272,20 +293,24 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         self.formulas(bounds().chain(&check.mask).chain([&check.equals]))?;
         ensure(
             check.ulp.is_none() || element.scalar.is_float(),
-            "`ulp` is for floating-point types",
+            "`ulp` is for floating-point types; remove it, or use `abs`",
         )?;
         if check.equals.text().strip_prefix("got.") == Some(&check.check) {
             return Err(check
                 .equals
-                .error("the check cannot fail: it compares a buffer with itself"));
+                .error("the check cannot fail: it compares a buffer with itself; give the values that you expect"));
         }
         for bound in bounds() {
             match bound.text().parse::<f64>() {
                 Ok(limit) if limit == f64::INFINITY => {
-                    return Err(bound.error("the check cannot fail: its tolerance is infinite"))
+                    return Err(bound.error(
+                        "the check cannot fail: its tolerance is infinite; give a finite one",
+                    ))
                 }
                 Ok(limit) if limit < 0.0 || limit.is_nan() => {
-                    return Err(bound.error("a tolerance is 0 or more"))
+                    return Err(
+                        bound.error("the tolerance is negative or not a number; give 0 or more")
+                    )
                 }
                 _ => {}
             }
@@ -307,7 +332,7 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         };
         ensure(
             fits,
-            "a buffer takes one `offset` and a `count`; an image `[x, y, z]` and a `region`",
+            "these keys do not fit this memory; give a buffer one `offset` and a `count`, and an image `[x, y, z]` and a `region`",
         )?;
         self.formulas(offset.iter().chain(count).chain(region))
     }
@@ -324,10 +349,10 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
             ))
         })?;
         let shaped = !region.is_empty() || source == Storage::Image || backend == Storage::Image;
-        ensure(region.len() <= 3, "`region` is 1 to 3 sizes")?;
+        ensure(region.len() <= 3, "`region` has no size, or too many; give from 1 to 3")?;
         ensure(
             count.is_none() || !shaped,
-            "an image or a rectangle takes a `region`, not a `count`",
+            "an image or a rectangle has no `count`; write `region`",
         )?;
         for (side, storage) in [(from, source), (to, backend)] {
             let pitched = shaped && storage != Storage::Image && route != Route::CopyImage;
@@ -338,11 +363,11 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
             let name = &**side.name;
             ensure(
                 side.offset.len() <= offsets,
-                format!("`{name}` has at most {offsets} offsets here"),
+                format!("`{name}` has too many offsets; give at most {offsets}"),
             )?;
             ensure(
                 side.pitch.len() <= pitches,
-                format!("`{name}` has at most {pitches} pitches here"),
+                format!("`{name}` has too many pitches; give at most {pitches}"),
             )?;
             self.formulas(side.offset.iter().chain(side.pitch))?;
         }
@@ -355,7 +380,7 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
             (None, of) if query.function == QueryFunction::Device => {
                 self.all_exist(Kind::Context, of)?
             }
-            (None, of) => ensure(of.is_none(), format!("{} takes no `of`", query.name))?,
+            (None, of) => ensure(of.is_none(), format!("{} takes no `of`; remove it", query.name))?,
             (Some(Kind::Value), Some(of)) => {
                 self.single(of, "`of`", Storage::is_object).map(drop)?
             }
@@ -379,7 +404,10 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
         };
         ensure(fits, format!("the answer to {} goes with {keys}", query.name))?;
         let answered = numbers || info.matches.is_some() || info.is.is_some();
-        ensure(!answered || info.error.is_empty(), "a query that fails has no answer")?;
+        ensure(
+            !answered || info.error.is_empty(),
+            "a query that fails has no answer; remove `error`, or what it expects of the answer",
+        )?;
         self.formulas(info.arg.iter().chain(&info.equals))?;
         info.matches.as_ref().map(pattern).transpose()?;
         if let Some(is) = &info.is {

@@ -54,7 +54,7 @@ impl TryFrom<String> for Name {
         match is_plain && !name.is_empty() && name != NO_VARIANT {
             true => Ok(Self(name)),
             false => Err(Error::new(format!(
-                "a variant's name is letters, digits, - and _, and not `{NO_VARIANT}`"
+                "this cannot name a variant; use letters, digits, - and _, and not `{NO_VARIANT}`"
             ))),
         }
     }
@@ -93,8 +93,9 @@ impl Variant {
             true => Path::new(program).is_file(),
             false => std::env::split_paths(&path).any(|folder| folder.join(program).is_file()),
         };
-        let missing =
-            || format!("the variant {} needs {program}, which is not installed", self.name());
+        let missing = || {
+            format!("the variant {} needs {program}, which is not installed; install it, or leave out --variant", self.name())
+        };
         is_found.then_some(self).ok_or_else(missing).map_err(base::Error::Usage)
     }
 }

@@ -52,7 +52,7 @@ impl Command {
         suite: &Source,
     ) -> Result<Self, Error> {
         let Some((program, arguments)) = written.split_first() else {
-            return Err(written.error("the command is empty"));
+            return Err(written.error("the command is empty; give a program and its arguments"));
         };
         let compile = |pattern: Spanned<String>| {
             let regex = RegexBuilder::new(&pattern).multi_line(true).build();

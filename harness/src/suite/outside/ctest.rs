@@ -46,7 +46,9 @@ impl Ctest {
         suite: &Source,
     ) -> Result<Self, Error> {
         if surroundings.directory.is_some() {
-            return Err(keys.error("CTest gives each test its directory, so the case has none"));
+            return Err(
+                keys.error("CTest gives each test its directory; remove the case's `directory`")
+            );
         }
         let selects = |pair: &&[String]| pair.len() == 2 && SELECTING_OPTIONS.contains(&&*pair[0]);
         if let Some(stray) = keys.args.chunks(2).find(|pair| !selects(pair)) {

@@ -74,7 +74,10 @@ impl Outside {
         if let Some(name) =
             keys.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0']))
         {
-            return Err(name.error(format!("`{}` cannot name a variable", name.value)));
+            return Err(name.error(format!(
+                "`{}` cannot name a variable; choose a name with no `=` in it",
+                name.value
+            )));
         }
         let surroundings = Surroundings {
             variables: keys.env.into_iter().map(|(name, value)| (name.value, value)).collect(),
@@ -83,9 +86,11 @@ impl Outside {
         };
         if keys.command.is_none() {
             if let Some(pattern) = keys.output.as_ref().or(keys.no_output.as_ref()) {
-                return Err(pattern.error("only a `command` has its output matched"));
+                return Err(pattern.error(
+                    "only a `command` has its output matched; remove `output` and `no-output`",
+                ));
             } else if let Some(results) = keys.results {
-                return Err(results.error("only a `command` has `results`"));
+                return Err(results.error("only a `command` has `results`; remove it"));
             }
         }
         match (keys.command, keys.pytest, keys.ctest, keys.gtest) {
@@ -100,9 +105,9 @@ impl Outside {
                 Ok(Self::Gtest(Gtest::new(it.value, surroundings, suite)))
             }
             (None, None, None, None) => Err(Error::new(format!(
-                "`env`, `directory` and `picks-device` need {PROGRAM_KEYS}"
+                "`env`, `directory` and `picks-device` need {PROGRAM_KEYS}; add one of those, or remove them"
             ))),
-            _ => Err(Error::new(format!("a case has only one of {PROGRAM_KEYS}"))),
+            _ => Err(Error::new(format!("the case has more than one of {PROGRAM_KEYS}; give each a case of its own"))),
         }
     }
 

@@ -32,7 +32,7 @@ impl Pytest {
         suite: &Source,
     ) -> Result<Self, Error> {
         if keys.args.is_empty() {
-            return Err(keys.error("`args` must say which tests to collect"));
+            return Err(keys.error("`args` does not say which tests to collect; name a file, a directory or `--pyargs MODULE`"));
         }
         let is_beside = surroundings.directory.is_none() && matches!(suite, Source::Disk(_));
         let base = is_beside.then(|| beside(suite, "."));

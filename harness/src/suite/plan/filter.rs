@@ -68,7 +68,7 @@ impl Selection {
         }
         if selection.whole.is_empty() && selection.searched.is_empty() {
             return Err(Error::Usage(
-                "no case is selected: these suites run only when a tag or filter asks".into(),
+                "no case is selected: these suites run only when a tag or filter asks; give one, such as the suite's name".into(),
             ));
         }
         Ok(selection)
@@ -103,7 +103,7 @@ impl Selection {
             }
         }
         match selection.whole.is_empty() && selection.searched.is_empty() {
-            true => Err(Error::Usage("none of the selected cases went wrong in that run".into())),
+            true => Err(Error::Usage("none of the selected cases went wrong in that run; leave out the filter, or --rerun-failed".into())),
             false => Ok(selection),
         }
     }

@@ -14,7 +14,7 @@ pub fn parse_shard(text: &str) -> Result<Shard> {
     let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
     match numbers {
         Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
-        _ => Err(Error::Usage("a shard is K/N, with K from 1 to N".into())),
+        _ => Err(Error::Usage("this is not a shard; write K/N, with K from 1 to N".into())),
     }
 }
 

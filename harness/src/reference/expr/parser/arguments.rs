@@ -25,9 +25,10 @@ impl Parser<'_> {
                     Argument::Many(first.into_iter().chain(more).collect())
                 }
                 _ => {
-                    return Err(
-                        function.misuse(&format!("`{}` is given twice", parameters[slot].name))
-                    )
+                    return Err(function.misuse(&format!(
+                        "`{}` is given twice; remove one",
+                        parameters[slot].name
+                    )))
                 }
             });
             Ok(())
@@ -67,7 +68,8 @@ impl Parser<'_> {
                 Ok(slot)
             }
             Some(_) => Err(function.misuse("too many arguments")),
-            None => Err(function.misuse("an argument after a named one needs a name")),
+            None => Err(function
+                .misuse("an argument after a named one needs a name; name it, or move it forward")),
         }
     }
 
