@@ -1,6 +1,6 @@
 # The greatest error, in units in the last place, that OpenCL allows each builtin: `ulp: spec(sin)`.
 # Each list is [half, float, double]. 0 is correctly rounded; ~ is a type that the builtin does not take.
-# The figures are those of "ULP Values for Math Instructions" in Khronos's OpenCL environment specification.
+# The figures are those of the ULP tables in Khronos's OpenCL C specification.
 # Builtins with no limit in ULP (lgamma, mad, mix, smoothstep, native_*) have no row.
 acos:        {full: [2, 4, 4],      embedded: [3, 4, 4]}
 acosh:       {full: [2, 4, 4],      embedded: [3, 4, 4]}
@@ -22,7 +22,7 @@ cos:         {full: [2, 4, 4],      embedded: [2, 4, 4]}
 cosh:        {full: [2, 4, 4],      embedded: [3, 4, 4]}
 cospi:       {full: [2, 4, 4],      embedded: [2, 4, 4]}
 degrees:     {full: [2, 2, 2],      embedded: [2, 2, 2]}
-divide:      {full: [0, 2.5, 0],    embedded: [1, 3, 3]}
+divide:      {full: [1, 2.5, 0],    embedded: [1, 3, 3]}
 erf:         {full: [4, 16, 16],    embedded: [4, 16, 16]}
 erfc:        {full: [4, 16, 16],    embedded: [4, 16, 16]}
 exp:         {full: [2, 3, 3],      embedded: [3, 4, 4]}
@@ -80,10 +80,10 @@ sin:         {full: [2, 4, 4],      embedded: [2, 4, 4]}
 sincos:      {full: [2, 4, 4],      embedded: [2, 4, 4]}
 sinh:        {full: [2, 4, 4],      embedded: [3, 4, 4]}
 sinpi:       {full: [2, 4, 4],      embedded: [2, 4, 4]}
-sqrt:        {full: [0, 3, 0],      embedded: [1, 4, 4]}
+sqrt:        {full: [1.5, 3, 0],    embedded: [1.5, 4, 4]}
 step:        {full: [0, 0, 0],      embedded: [0, 0, 0]}
 subtract:    {full: [0, 0, 0],      embedded: [0, 0, 0]}
-tan:         {full: [2, 5, 5],      embedded: [3, 5, 5]}
+tan:         {full: [2.5, 5, 5],    embedded: [3, 5, 5]}
 tanh:        {full: [2, 5, 5],      embedded: [3, 5, 5]}
 tanpi:       {full: [2, 6, 6],      embedded: [3, 6, 6]}
 tgamma:      {full: [4, 16, 16],    embedded: [4, 16, 16]}
