@@ -52,8 +52,9 @@ rules:
     xfail: crash
     stage: launch
     message: SIGSEGV in stage launch \(sigma_clip\)
-    untriaged: true
-    reason: llvmpipe crashes in the sigma clip on large frames, and with no round to run. Mesa 25.0 does not.
+    reason: >-
+      llvmpipe's own code for the sigma clip crashes on large frames, and with no round to run. The kernel is clean
+      under Oclgrind in both cases, and right on Mesa 25.0, PoCL and Intel's runtime.
 
   - cases: "pyfai/collective::branched-comb-sort[*]"
     when: {platform: Portable Computing Language, type: cpu}
