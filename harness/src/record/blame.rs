@@ -57,6 +57,10 @@ pub enum Reason {
     RejectedSource,
     /// An outside program failed in its own code.
     NotOpenCl,
+    /// The driver works, and the machine's set-up keeps programs from it.
+    SetUp,
+    /// A loader layer fails, in front of a driver.
+    Layer,
     /// One that a later clvet wrote.
     #[serde(other)]
     Other,
@@ -74,6 +78,7 @@ impl Reason {
             | Self::InvalidCall
             | Self::NotOpenCl => Blame::Suite,
             Self::NoLoader | Self::MissingEntryPoint | Self::IcdsClash => Blame::Stack,
+            Self::SetUp | Self::Layer => Blame::Environment,
             Self::FalseAssertion
             | Self::NoEvidence
             | Self::Refused

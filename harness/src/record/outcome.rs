@@ -230,6 +230,11 @@ impl Outcome {
             || self.reason == Some(Reason::UndefinedBehaviour)
     }
 
+    /// Whether it is a fault of the machine's set-up, which the run was not asked to fail on.
+    pub fn is_warning(&self) -> bool {
+        self.kind == OutcomeKind::Skip && self.reason == Some(Reason::SetUp)
+    }
+
     pub fn add_fact(&mut self, name: impl Into<String>, value: impl Into<String>) {
         self.facts.insert(name.into(), value.into());
     }
