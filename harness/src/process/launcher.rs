@@ -64,15 +64,17 @@ impl Launcher {
         };
         fs::create_dir_all(&cache)?;
         let mut variables: BTreeMap<OsString, OsString> = env::vars_os().collect();
-        let unset = setting.unset.iter().map(String::as_str);
-        for name in unset.chain(["OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"]) {
+        for name in &setting.unset {
             variables.remove(&OsString::from(name));
         }
-        // The CUDA toolkit's loader needs the final slash.
-        variables.insert("OCL_ICD_VENDORS".into(), setting.vendors.join("").into());
-        variables.insert("TMPDIR".into(), scratch.path().into());
-        variables
-            .extend(self.cache_variables.iter().map(|name| (name.into(), cache.clone().into())));
+        if !setting.is_ordinary {
+            variables.retain(|name, _| name != "OCL_ICD_FILENAMES" && name != "OPENCL_VENDOR_PATH");
+            // The CUDA toolkit's loader needs the final slash.
+            variables.insert("OCL_ICD_VENDORS".into(), setting.vendors.join("").into());
+            variables.insert("TMPDIR".into(), scratch.path().into());
+            let caches = self.cache_variables.iter();
+            variables.extend(caches.map(|name| (name.into(), cache.clone().into())));
+        }
         variables.extend(setting.variables.iter().map(|(name, value)| (name.into(), value.into())));
         for name in ["LD_LIBRARY_PATH", "PATH", "PYTHONPATH"] {
             variables.entry(name.into()).and_modify(|paths| *paths = absolute_paths(paths));

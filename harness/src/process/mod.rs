@@ -13,7 +13,7 @@ mod transcript;
 
 pub use child::Worker;
 pub use launcher::{Cache, Launcher};
-pub use scratch::{lasting_cache, Scratch};
+pub use scratch::{lasting_cache, mount_defect, Scratch};
 pub use setting::{Setting, TestDevice};
 pub use stop::Stop;
 pub use transcript::{killed_by, BuildLog, Transcript};

@@ -23,6 +23,14 @@ pub enum Job {
         #[serde(deserialize_with = "from_json")]
         turns: Vec<Script>,
     },
+    /// Does as any program does that is started in `directory`: runs the script on the first device
+    /// that the loader shows. Each of `expected` must be there too, and run it.
+    Ordinary {
+        directory: PathBuf,
+        expected: Vec<Member>,
+        #[serde(deserialize_with = "from_json")]
+        script: Box<Script>,
+    },
     /// `device` counts across the visible platforms.
     Run {
         device: usize,
@@ -79,6 +87,8 @@ pub enum Discovery {
     /// Where the ICD's library was found.
     Library(PathBuf),
     Platform(PlatformInfo, Vec<DeviceInfo>),
+    /// Where the loader shows no platform: how many the ICD itself has, or the name of its error.
+    OwnPlatforms(Result<u32, String>),
     /// The shared libraries of LLVM that the process holds.
     Llvm(Vec<String>),
     /// A command's exit status.

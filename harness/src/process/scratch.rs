@@ -88,23 +88,22 @@ pub fn lasting_cache(cache: &Path) -> io::Result<PathBuf> {
     std::path::absolute(cache)
 }
 
-/// CPU drivers load compiled kernels from their cache, so it must allow execution.
 fn executable_directory(parent: &Path) -> io::Result<TempDir> {
     let parent = std::path::absolute(parent)?;
-    match statvfs(&parent) {
-        Ok(mount) if mount.f_flag.contains(StatVfsMountFlags::NOEXEC) => {
-            Err(io::Error::other("it is mounted noexec"))
-        }
-        // A file system that states no size has no blocks at all.
-        Ok(mount)
-            if mount.f_blocks > 0
-                && mount.f_bavail.saturating_mul(mount.f_frsize) < LEAST_FREE_BYTES =>
-        {
-            Err(io::Error::other("it is full"))
-        }
-        _ => {
-            let made = tempfile::Builder::new().prefix("clvet-").tempdir_in(parent);
-            made.map_err(|error| error.kind().into())
-        }
+    if let Some(defect) = mount_defect(&parent) {
+        return Err(io::Error::other(format!("it {defect}")));
     }
+    let made = tempfile::Builder::new().prefix("clvet-").tempdir_in(parent);
+    made.map_err(|error| error.kind().into())
+}
+
+/// Why a directory's file system cannot hold a cache, from which CPU drivers load compiled kernels.
+pub fn mount_defect(directory: &Path) -> Option<&'static str> {
+    let mount = statvfs(directory).ok()?;
+    if mount.f_flag.contains(StatVfsMountFlags::NOEXEC) {
+        return Some("is mounted noexec");
+    }
+    // A file system that states no size has no blocks at all.
+    let free = mount.f_bavail.saturating_mul(mount.f_frsize);
+    (mount.f_blocks > 0 && free < LEAST_FREE_BYTES).then_some("is full")
 }

@@ -11,6 +11,8 @@ use std::time::Duration;
 pub struct Setting {
     /// A directory from `Scratch::vendors`: the only ICDs that the worker sees.
     pub vendors: PathBuf,
+    /// The worker gets the user's own ICDs, caches and temporary directory, as any program does.
+    pub is_ordinary: bool,
     pub variables: BTreeMap<String, String>,
     /// A command to run the worker under.
     pub wrapper: Vec<String>,

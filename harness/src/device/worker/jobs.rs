@@ -32,6 +32,9 @@ impl State {
         let result = match job {
             Job::Probe { library } => health::probe(library.as_deref(), channel),
             Job::Together { members, turns } => health::together(&members, &turns, channel),
+            Job::Ordinary { directory, expected, script } => {
+                health::ordinary(&directory, &expected, &script, channel)
+            }
             Job::Run { device, script, seed, resume_after } => {
                 self.run(device, &script, seed, &resume_after, channel)
             }
