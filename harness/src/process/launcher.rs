@@ -76,8 +76,13 @@ impl Launcher {
             variables.extend(caches.map(|name| (name.into(), cache.clone().into())));
         }
         variables.extend(setting.variables.iter().map(|(name, value)| (name.into(), value.into())));
-        for name in ["LD_LIBRARY_PATH", "PATH", "PYTHONPATH"] {
-            variables.entry(name.into()).and_modify(|paths| *paths = absolute_paths(paths));
+        for name in ["LD_LIBRARY_PATH", "PATH", "PYTHONPATH", "OPENCL_LAYER_PATH"] {
+            variables.entry(name.into()).and_modify(|paths| *paths = absolute(paths, |_| true));
+        }
+        // A library's bare name is for the dynamic linker to find.
+        let is_path = |library: &Path| library.components().count() > 1;
+        for name in ["OPENCL_LAYERS", "LD_PRELOAD"] {
+            variables.entry(name.into()).and_modify(|paths| *paths = absolute(paths, is_path));
         }
 
         let mut words: Vec<OsString> = setting.wrapper.iter().map(OsString::from).collect();
@@ -88,7 +93,8 @@ impl Launcher {
 }
 
 /// Workers run in their scratch directories, where a relative path would mean something else.
-fn absolute_paths(paths: &OsString) -> OsString {
-    let absolute = env::split_paths(paths).map(|path| std::path::absolute(&path).unwrap_or(path));
+fn absolute(paths: &OsString, is_path: fn(&Path) -> bool) -> OsString {
+    let absolute = env::split_paths(paths)
+        .map(|path| std::path::absolute(&path).ok().filter(|_| is_path(&path)).unwrap_or(path));
     env::join_paths(absolute).unwrap_or_else(|_| paths.clone())
 }
