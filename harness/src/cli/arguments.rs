@@ -88,6 +88,9 @@ pub struct CommonArgs {
     /// Let a case pass that a rule expects to fail
     #[arg(long, help_heading = "Verdicts")]
     allow_xpass: bool,
+    /// Fail, and not only warn, where ordinary programs cannot use this machine's drivers
+    #[arg(long, help_heading = "Verdicts")]
+    fail_on_environment: bool,
     /// Processes at a time [default: the CPUs that cgroups and DEB_BUILD_OPTIONS allow]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
     jobs: Option<NonZeroUsize>,
@@ -110,6 +113,8 @@ impl From<CommonArgs> for CommonOptions {
             rules: args.rules,
             no_default_rules: args.no_default_rules,
             allow_xpass: args.allow_xpass,
+            fail_on_environment: args.fail_on_environment,
+            joins_named_icds: false,
             jobs: args.jobs,
             timeout: args.timeout,
             out: args.out,
@@ -128,7 +133,7 @@ pub struct RunArgs {
     #[command(flatten)]
     common: CommonArgs,
     /// Run cases on a device without checking it first
-    #[arg(long, help_heading = "Devices")]
+    #[arg(long, conflicts_with = "fail_on_environment", help_heading = "Devices")]
     no_health_check: bool,
     /// Fail a case whose build warns
     #[arg(long, conflicts_with = "cache", help_heading = "Verdicts")]

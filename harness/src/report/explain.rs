@@ -302,6 +302,8 @@ pub fn rerun_command(run: &Run, result: &CaseResult) -> String {
         let pairs = run.rerun_options.windows(2);
         let shared = pairs.filter(|pair| DOCTOR_OPTIONS.contains(&pair[0].as_str()));
         words.extend(shared.flatten().map(String::as_str));
+        let options = run.rerun_options.iter().map(String::as_str);
+        words.extend(options.filter(|option| *option == "--fail-on-environment"));
     } else {
         words.push("run");
         words.extend(run.rerun_options.iter().map(String::as_str));

@@ -174,6 +174,9 @@ impl<'r> Subject<'r> {
         }
         match (result.is_health_check(), result.case.name()) {
             _ if self.is_coexistence() => health::coexistence(&mut listing)?,
+            (true, "environment") => {
+                return Err(self.refusal("it is a check of that machine's set-up"))
+            }
             (true, "loader") => health::loader(&mut listing, run),
             (true, "icd") => health::icd(&mut listing, run.icd_of(&result.device)),
             _ => self.replay(&mut listing, &self.stored(directory)?)?,

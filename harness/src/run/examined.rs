@@ -48,6 +48,8 @@ impl ExaminedStack {
             machine,
             limit,
             runs_kernels,
+            fails_on_environment: options.fail_on_environment,
+            joins_named_icds: options.joins_named_icds,
         };
         let stack = options.preparing_threads()?.install(|| checker.examine(icds))?;
         let devices = stack.targets.iter().map(|target| &target.device);

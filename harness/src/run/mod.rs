@@ -52,6 +52,7 @@ pub fn run(mut options: RunOptions) -> Result<Finished> {
 
 /// `clvet doctor`: a run with no cases.
 pub fn doctor(common: CommonOptions) -> Result<Finished> {
+    let common = CommonOptions { joins_named_icds: true, ..common };
     perform(&RunOptions { common, ..RunOptions::default() }, None)
 }
 

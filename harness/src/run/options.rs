@@ -35,6 +35,9 @@ pub struct CommonOptions {
     pub rules: Vec<PathBuf>,
     pub no_default_rules: bool,
     pub allow_xpass: bool,
+    pub fail_on_environment: bool,
+    /// Whether ICDs that only `--icd` knows of are checked beside the others, as `doctor` does.
+    pub joins_named_icds: bool,
     pub jobs: Option<NonZeroUsize>,
     pub timeout: Option<Duration>,
     pub out: Option<PathBuf>,

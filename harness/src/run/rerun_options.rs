@@ -34,6 +34,7 @@ impl RunOptions {
                             common.timeout.or(seconds.and_then(|it| deadline(it).ok()));
                     }
                     "--no-default-rules" => common.no_default_rules = true,
+                    "--fail-on-environment" => common.fail_on_environment = true,
                     "--no-health-check" => self.no_health_check = true,
                     // A warm cache would hide the warnings.
                     "--fail-on-warnings" => (self.fail_on_warnings, self.cache) = (true, None),
@@ -60,6 +61,7 @@ impl RunOptions {
         let flags = [
             ("--no-default-rules", self.common.no_default_rules),
             ("--fail-on-warnings", self.fail_on_warnings),
+            ("--fail-on-environment", self.common.fail_on_environment),
             ("--no-health-check", self.no_health_check),
         ];
         words.extend(flags.into_iter().filter(|(_, given)| *given).map(|(flag, _)| flag.into()));
