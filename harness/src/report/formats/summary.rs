@@ -132,7 +132,9 @@ impl<'r> Page<'r> {
 
     fn remarks(&mut self) {
         self.notes();
-        self.by_reason("Skipped", Tone::Heading, |result| result.verdict == Verdict::Skip);
+        self.by_reason("Skipped", Tone::Heading, |result| {
+            result.verdict == Verdict::Skip && !result.outcome.is_warning()
+        });
         self.expected_failures();
         self.unchecked();
         self.by_reason("Flaky, as a rule allows", Tone::Warning, |result| {
@@ -142,6 +144,19 @@ impl<'r> Page<'r> {
         self.warnings();
         self.unused_rules();
         self.xpasses();
+        self.environment();
+    }
+
+    fn environment(&mut self) {
+        let warned = self.record.results.iter().filter(|result| result.outcome.is_warning());
+        let warnings: IndexSet<_> = warned
+            .map(|it| (&self.record.runs[it.run].machine.label, Rows::of_result(self.record, it)))
+            .map(|(machine, rows)| (machine, rows.lines()))
+            .collect();
+        for (machine, lines) in warnings.into_iter().take(self.most_groups) {
+            let heading = format!("Warning on {machine}, which --fail-on-environment makes red");
+            self.section(&heading, Tone::Warning, lines);
+        }
     }
 
     fn push(&mut self, tone: Tone, text: impl Into<String>) {
