@@ -11,6 +11,7 @@ mod verdict;
 mod version;
 mod when;
 
+pub use architecture::spellings as architecture_spellings;
 pub use bearing::Bearing;
 pub use fault::AtMost;
 pub use file::RulesFile;
