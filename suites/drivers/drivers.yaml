@@ -30,7 +30,7 @@ drivers:
     cpu: true
   - library: libigdrcl*
     caches: [NEO_CACHE_DIR]
-    hardware: {name: Intel GPU, pci-vendor: "0x8086", node: /dev/dri/renderD*}
+    hardware: {name: Intel GPU, pci-vendor: "0x8086", node: /dev/dri/renderD*, declines-with: CL_OUT_OF_HOST_MEMORY}
     debug: {NEOReadDebugKeys: "1", PrintDebugMessages: "1"}
   - library: libamdocl*
     caches: [AMD_COMGR_CACHE_DIR]
