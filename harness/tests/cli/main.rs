@@ -2,12 +2,14 @@
 
 mod adapters;
 mod diagnosis;
+mod environment;
 mod explore;
 mod files;
 mod first_suite;
 mod going_on;
 mod isolation;
 mod logs;
+mod multiarch;
 mod output_directory;
 mod pipelines;
 mod programs;
