@@ -33,7 +33,7 @@ pub fn machine(label: Option<&str>) -> Machine {
     });
     let mut machine = Machine {
         label: String::new(),
-        architecture: uname.machine().to_string_lossy().into(),
+        architecture: architecture().into(),
         distribution: field(&os_release, '=', &["ID"]),
         release: field(&os_release, '=', &["VERSION_ID"]),
         codename: field(&os_release, '=', &["VERSION_CODENAME"]),
@@ -55,6 +55,19 @@ pub fn machine(label: Option<&str>) -> Machine {
     let derived = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     machine.label = label.map_or(derived, String::from);
     machine
+}
+
+/// clvet's own, since it can load only drivers of that. The kernel's differs in a 32-bit container.
+fn architecture() -> &'static str {
+    match std::env::consts::ARCH {
+        "x86" => "i686",
+        "arm" if cfg!(target_abi = "eabihf") => "armv7l",
+        "arm" => "armv5tel",
+        "powerpc" => "ppc",
+        "powerpc64" if cfg!(target_endian = "little") => "ppc64le",
+        "powerpc64" => "ppc64",
+        other => other,
+    }
 }
 
 /// The value of the first of these names that the text has.

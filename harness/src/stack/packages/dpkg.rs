@@ -27,6 +27,12 @@ struct Installed {
     files: String,
 }
 
+impl Installed {
+    fn full_name(&self) -> String {
+        format!("{}:{}", self.package.name, self.architecture)
+    }
+}
+
 /// Every package's `from` lies at `to`, except that of the package `by`.
 struct Diversion {
     from: PathBuf,
@@ -106,6 +112,22 @@ impl Dpkg {
         packages.find(|package| package.name == name && package.version.is_some()).cloned()
     }
 
+    /// The name and architecture of each installed package that has this path, or a file of this name.
+    pub fn holders(&self, file: &str) -> Vec<(&str, &str)> {
+        let ending = format!("/{}\n", file.trim_start_matches('/'));
+        let holders = self
+            .installed
+            .iter()
+            .filter(|i| i.package.version.is_some() && i.files.contains(&ending));
+        holders.map(|i| (i.package.name.as_str(), i.architecture.as_str())).collect()
+    }
+
+    /// Each installed package of this name, as `name:architecture`. dpkg refuses a name that fits two.
+    pub fn instances(&self, name: &str) -> Vec<String> {
+        let instances = self.installed.iter().filter(|i| i.package.name == name);
+        instances.map(Installed::full_name).collect()
+    }
+
     /// The [`location`] of every packaged file whose path ends in `/name`.
     pub fn named(&self, name: &str) -> Vec<(PathBuf, Package)> {
         let ending = format!("/{name}\n");
@@ -152,8 +174,7 @@ impl Dpkg {
             }
         }
         let reached = reached.into_iter().map(|index| &self.installed[index]);
-        closure.installed =
-            reached.map(|i| format!("{}:{}", i.package.name, i.architecture)).collect();
+        closure.installed = reached.map(Installed::full_name).collect();
         closure
     }
 }

@@ -84,6 +84,17 @@ impl Packages {
         paths.filter_map(|path| self.owner(&path).map(|package| (path, package))).collect()
     }
 
+    /// A package of another architecture that has one of these files, unless one of the `own` has too.
+    /// It is given as `name:architecture`. Only dpkg is asked.
+    pub fn foreign_owner(&self, files: &[&str], own: &[&str]) -> Option<String> {
+        let dpkg = self.dpkg()?;
+        let mut holders = Vec::from_iter(files.iter().flat_map(|file| dpkg.holders(file)));
+        holders.retain(|(_, architecture)| *architecture != "all");
+        let is_native = holders.iter().any(|(_, architecture)| own.contains(architecture));
+        let (name, architecture) = holders.first().filter(|_| !is_native)?;
+        Some(format!("{name}:{architecture}"))
+    }
+
     /// The files that installed packages have in a directory, and that cannot be read there.
     pub fn lost_files(&self, directory: &Path) -> Vec<String> {
         let start = format!("{}/", directory.display());
@@ -208,7 +219,9 @@ impl Packages {
     fn damage(&self, path: &Path, package: &Package, is_program: bool) -> Option<Damage> {
         let runs = || rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
         let changed = || {
-            let damaged = self.verify(vec![package.name.clone()]);
+            let name = &package.name;
+            let damaged =
+                self.verify(self.dpkg().map_or(vec![name.clone()], |it| it.instances(name)));
             damaged.into_iter().find(|(other, _)| other == path).map(|(_, damage)| damage)
         };
         files::damage(path)
