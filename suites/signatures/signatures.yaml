@@ -176,6 +176,9 @@ signatures:
   - log: "\\.icd (is empty|holds more than|is a link to|cannot be read)| is no ICD: "
     likely: The registration is unusable, and loaders pass over it in silence.
     try: An .icd file is readable by all, and holds the name of the driver's library and at most one LF.
+  - log: "^the ICD: has a platform"
+    likely: The ICD breaks a rule of cl_khr_icd, so the loader drops its platform in silence.
+    try: See that it has clGetPlatformInfo, lists cl_khr_icd, and answers CL_PLATFORM_ICD_SUFFIX_KHR.
   - log: "^OCL_ICD_VENDORS names"
     likely: The variable hides every installed ICD from the loader.
     try: Unset OCL_ICD_VENDORS, or point it at a directory of .icd files.

@@ -108,6 +108,14 @@ pub fn explanation(reason: Reason) -> Option<(&'static str, &'static str)> {
             "clvet does not know: the program failed, and nothing in its output points to a driver.",
             "Read the case's output.log, or run the case on a second driver to compare.",
         ),
+        Reason::SetUp => (
+            "The machine, as it is set up for this user. Nothing points to a package.",
+            "Apply the remedy below, and run `clvet doctor` again.",
+        ),
+        Reason::Layer => (
+            "A layer, which the loader puts in front of every driver. Nothing points to the driver.",
+            "Take it out of OPENCL_LAYERS, or remove its .lay file, and report it to its authors.",
+        ),
         Reason::NoLoader
         | Reason::MissingEntryPoint
         | Reason::IcdsClash

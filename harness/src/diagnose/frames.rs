@@ -1,12 +1,20 @@
 //! What a crash's frames say.
 
 use crate::base::lines::pattern;
-use crate::record::{Frame, Outcome, OutcomeKind, Record};
+use crate::record::{Frame, Outcome, OutcomeKind, Record, Run};
 use crate::stack::packages::Packages;
 
 /// Where a crash happened. A hang is caught wherever it happens to be, so it has no such place.
 pub fn top(outcome: &Outcome) -> Option<&Frame> {
     outcome.backtrace.first().filter(|_| outcome.kind == OutcomeKind::Crash)?.top()
+}
+
+/// Whether a crash happened in one of the loader's layers.
+pub fn is_in_layer(outcome: &Outcome, run: &Run) -> bool {
+    let Some(crashed) = top(outcome).and_then(Frame::library_name) else { return false };
+    let layers = run.loader.iter().flat_map(|loader| &loader.layers);
+    // A layer may be named by a link, such as `libx.so` for `libx.so.1`.
+    layers.filter_map(|layer| layer.rsplit('/').next()).any(|layer| crashed.starts_with(layer))
 }
 
 pub fn name_packages(record: &mut Record, packages: &Packages) {

@@ -17,7 +17,7 @@ impl Failure<'_> {
         let is_outside = *stage == Some(Stage::Command);
         let detail = match (reason, kind) {
             (Some(Reason::LeakedDouble), _) => "double without fp64".into(),
-            (Some(Reason::OwnFault), _) => headline,
+            (Some(Reason::OwnFault | Reason::SetUp), _) => headline,
             (Some(Reason::NotOpenCl | Reason::InvalidCall), _) if is_outside => evidence,
             // What a test says of its own results differs from test to test.
             (Some(Reason::NoEvidence), OutcomeKind::Fail) if is_assertion => {
@@ -43,6 +43,7 @@ impl Failure<'_> {
         };
         let owner = match blame {
             Blame::Harness => "clvet",
+            Blame::Environment => "environment",
             _ if spares_stack => "suite",
             _ => self.result.device.icd(),
         };

@@ -39,7 +39,8 @@ pub fn explain(record: &mut Record, signatures: &Signatures, packages: &Packages
         let trial = trials.trial(result);
         let Some(failure) = Failure::of(result, trial.device) else { continue };
         let witnesses = trials.witnesses(trial);
-        let reason = failure.reason(&witnesses);
+        let is_layers = trial.run.is_some_and(|run| frames::is_in_layer(failure.outcome, run));
+        let reason = if is_layers { Some(Reason::Layer) } else { failure.reason(&witnesses) };
         let names_packages = reason.and_then(blame::explanation).is_none();
         let earlier = result.cause.and_then(|index| record.causes.get(index));
         let earlier = earlier.filter(|cause| cause.stage == failure.outcome.stage);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub struct Machine {
     /// Tells machines apart in a merged report: `--machine`, else such as `debian-12-x86_64`.
     pub label: String,
-    /// As `uname -m` spells it, such as `x86_64`.
+    /// That of the programs under test, spelt as `uname -m` would, such as `x86_64`.
     pub architecture: String,
     /// `ID` of os-release, such as `debian`.
     pub distribution: String,
@@ -40,6 +40,25 @@ pub struct Loader {
     pub package: Option<Package>,
     /// The entry points that it lacks, each with the OpenCL version that has it, such as `1.2`.
     pub missing_entry_points: BTreeMap<String, String>,
+    #[serde(default)]
+    pub family: LoaderFamily,
+    /// Those that programs are linked against, such as `OPENCL_1.2`, where it has the entry points.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_symbol_versions: Vec<String>,
+    /// The libraries that it is told to put in front of every driver.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<String>,
+}
+
+/// Whose source a loader is built from. The two differ in what they load.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LoaderFamily {
+    OclIcd,
+    Khronos,
+    #[default]
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,6 +105,9 @@ pub struct PlatformInfo {
 pub struct DeviceInfo {
     pub name: String,
     pub vendor: String,
+    /// The PCI id, of a vendor that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendor_id: Option<u32>,
     pub kind: Option<DeviceType>,
     pub driver_version: String,
     /// In full, such as `OpenCL 1.2 PoCL HSTR: …`.

@@ -47,12 +47,14 @@ fn oclgrinds_own_header_hidden() {
 #[test]
 fn a_compiler_with_one_broken_part_is_red_once_and_its_other_cases_run() {
     let icd = fault_icd("fault.icd");
-    for part in ["FLT_MAX", "sin(", "fma(cos(d)", "barrier(", "printf("] {
-        let suite = marked_suite(&["a", "b"]).replacen("= 7;", &format!("= 7; /* {part} */"), 1);
-        let sandbox = Sandbox::with_suite(&suite).env("CLVET_FAULT", format!("error@build:{part}"));
-        let ran = sandbox.clvet(&["run", "--suite", "suite.yaml", "--icd", &icd]).exits(1);
-        let ran = ran.prints("Cause 1 of 1: a kernel does not compile (1 health check and 1 case");
-        assert_eq!(ran.verdicts(), "a=build-error b=pass", "{part}");
+    let suite = marked_suite(&["a", "b"]).replacen("= 7;", "= 7 + sin(0.0f);", 1);
+    let sandbox = Sandbox::with_suite(&suite).env("CLVET_FAULT", "error@build:sin(");
+    let ran = sandbox.clvet(&["run", "--suite", "suite.yaml", "--icd", &icd]).exits(1);
+    let ran = ran.prints("Cause 1 of 1: a kernel does not compile (1 health check and 1 case");
+    assert_eq!(ran.verdicts(), "a=build-error b=pass");
+    let source = ran.log("health::kernel", "source.cl");
+    for part in ["FLT_MAX", "fma(cos(d)", "barrier(", "printf("] {
+        assert!(source.contains(part), "{part}");
     }
 }
 
@@ -161,6 +163,7 @@ fn other_devices_go_on_and_a_rule_can_expect_the_failure() {
     let ran = run_broken(&breakage, "--icd pocl --icd rusticl --rules r.yaml t::a").exits(0);
     assert_eq!(ran.verdicts(), "a=blocked a=pass");
     assert_eq!(ran.result("health::kernel")["verdict"], "xfail");
+    assert_eq!(ran.result("health::environment")["verdict"], "skip");
 }
 
 #[test]

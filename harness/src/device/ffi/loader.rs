@@ -1,17 +1,22 @@
 //! The loader library, and the libraries that it loads.
 
-use std::ffi::{c_char, c_int, c_void, CStr, OsStr};
+use std::ffi::{c_char, c_int, c_void, CStr, CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::ptr;
 
-use cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED;
-use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
+use cl3::error_codes::{
+    error_text, CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED,
+};
+use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL, RTLD_NOW};
 
 use super::Error;
-use crate::record::{self, Outcome, Reason, Stage};
+use crate::record::{self, LoaderFamily, Outcome, Reason, Stage};
 
 const LOADER: &str = "libOpenCL.so.1";
+/// A loader finds the second of an ICD's functions through the first.
+const LOOK_UP: &str = "clGetExtensionFunctionAddress";
+const LIST_PLATFORMS: &str = "clIcdGetPlatformIDsKHR";
 
 /// The core entry points, by the version that introduced them.
 const ENTRY_POINTS: [(&str, &str); 7] = [
@@ -70,8 +75,8 @@ pub enum LoadError {
     NoLoader(String),
     #[error("OPENCL_DYLIB_PATH names no library that can be loaded: {0}")]
     BadOverride(String),
-    #[error("{} is no ICD: it has no clGetExtensionFunctionAddress", .0.display())]
-    NoIcd(PathBuf),
+    #[error("{} is no ICD: it has no {}", .0.display(), .1)]
+    NoIcd(PathBuf, &'static str),
 }
 
 impl LoadError {
@@ -100,53 +105,123 @@ extern "C" {
     fn dlinfo(handle: *mut c_void, request: c_int, info: *mut c_void) -> c_int;
 }
 
-/// Loads a library for the rest of the process's life. Returns where it was found, and a test for
-/// its symbols.
-fn open(name: &str) -> Result<(PathBuf, impl Fn(&str) -> bool), LoadError> {
-    // SAFETY: running a driver's initialisers is what this process is for.
-    let library = unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_LOCAL) };
-    let handle = library.map_err(|error| LoadError::Refused(error.to_string()))?.into_raw();
-    let mut map: *const LinkMap = ptr::null();
-    // SAFETY: the handle is open, and this request stores a pointer to its link map.
-    let path = unsafe {
-        dlinfo(handle, RTLD_DI_LINKMAP, ptr::from_mut(&mut map).cast());
-        map.as_ref().map_or(PathBuf::from(name), |map| {
-            OsStr::from_bytes(CStr::from_ptr(map.name).to_bytes()).into()
-        })
-    };
-    // SAFETY: the handle came from `into_raw`.
-    let library = &*Box::leak(Box::new(unsafe { Library::from_raw(handle) }));
-    // SAFETY: the symbol is only looked up.
-    Ok((path, |symbol: &str| unsafe { library.get::<*mut c_void>(symbol.as_bytes()) }.is_ok()))
+/// A library that stays loaded for the rest of the process's life.
+struct Opened {
+    handle: *mut c_void,
+    /// Where it was found.
+    path: PathBuf,
+}
+
+impl Opened {
+    fn new(name: &str, binding: c_int) -> Result<Self, LoadError> {
+        // SAFETY: running a driver's initialisers is what this process is for.
+        let library = unsafe { Library::open(Some(name), binding | RTLD_LOCAL) };
+        let handle = library.map_err(|error| LoadError::Refused(error.to_string()))?.into_raw();
+        let mut map: *const LinkMap = ptr::null();
+        // SAFETY: the handle is open, and this request stores a pointer to its link map.
+        let path = unsafe {
+            dlinfo(handle, RTLD_DI_LINKMAP, ptr::from_mut(&mut map).cast());
+            map.as_ref().map_or(PathBuf::from(name), |map| {
+                OsStr::from_bytes(CStr::from_ptr(map.name).to_bytes()).into()
+            })
+        };
+        Ok(Self { handle, path })
+    }
+
+    fn symbol(&self, name: &str) -> Option<*mut c_void> {
+        // SAFETY: the handle is open, and the symbol is only looked up.
+        let found = unsafe { libc::dlsym(self.handle, CString::new(name).ok()?.as_ptr()) };
+        (!found.is_null()).then_some(found)
+    }
+
+    fn has_versioned(&self, name: &str, version: &str) -> bool {
+        let (Ok(name), Ok(version)) = (CString::new(name), CString::new(version)) else {
+            return false;
+        };
+        // SAFETY: as in `symbol`.
+        !unsafe { libc::dlvsym(self.handle, name.as_ptr(), version.as_ptr()) }.is_null()
+    }
+}
+
+fn open_loader() -> Result<Opened, LoadError> {
+    // cl3 takes the first of these that loads. Where none does it falls back in silence.
+    match std::env::var("OPENCL_DYLIB_PATH") {
+        Ok(names) => names
+            .split(';')
+            .find_map(|name| Opened::new(name, RTLD_LAZY).ok())
+            .ok_or_else(|| LoadError::BadOverride(names.clone())),
+        Err(_) => {
+            Opened::new(LOADER, RTLD_LAZY).map_err(|error| LoadError::NoLoader(error.to_string()))
+        }
+    }
+}
+
+/// By the variable that only its family reads. Older loaders have no call that tells.
+fn family_of(loader: &Path) -> LoaderFamily {
+    let bytes = std::fs::read(loader).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    match (text.contains("OPENCL_VENDOR_PATH"), text.contains("OCL_ICD_FILENAMES")) {
+        (true, false) => LoaderFamily::OclIcd,
+        (false, true) => LoaderFamily::Khronos,
+        _ => LoaderFamily::Unknown,
+    }
 }
 
 /// The loader that OpenCL calls go through, or why there is none.
 pub fn loader() -> Result<record::Loader, LoadError> {
-    // cl3 takes the first of these that loads. Where none does it falls back in silence.
-    let (path, has) = match std::env::var("OPENCL_DYLIB_PATH") {
-        Ok(names) => names
-            .split(';')
-            .find_map(|name| open(name).ok())
-            .ok_or_else(|| LoadError::BadOverride(names.clone())),
-        Err(_) => open(LOADER).map_err(|error| LoadError::NoLoader(error.to_string())),
-    }?;
-    let missing_entry_points = ENTRY_POINTS
-        .iter()
-        .flat_map(|(version, names)| {
-            names.split_whitespace().map(|name| (format!("cl{name}"), version.to_string()))
-        })
-        .filter(|(name, _)| !has(name))
-        .collect();
-    Ok(record::Loader { path: path.display().to_string(), package: None, missing_entry_points })
+    let library = open_loader()?;
+    let (path, family) = (library.path.display().to_string(), family_of(&library.path));
+    let mut loader = record::Loader { path, family, ..record::Loader::default() };
+    for (since, names) in ENTRY_POINTS {
+        let names = names.split_whitespace().map(|name| format!("cl{name}"));
+        let (present, missing): (Vec<_>, _) = names.partition(|it| library.symbol(it).is_some());
+        loader.missing_entry_points.extend(missing.into_iter().map(|name| (name, since.into())));
+        let version = format!("OPENCL_{since}");
+        if !present.is_empty() && !present.iter().any(|it| library.has_versioned(it, &version)) {
+            loader.missing_symbol_versions.push(version);
+        }
+    }
+    Ok(loader)
 }
 
-/// Loads an ICD's library as a loader would, and keeps it. Returns its path, or why it is no use.
-pub fn open_library(name: &str) -> Result<PathBuf, LoadError> {
-    let (path, has) = open(name)?;
-    if has("clGetExtensionFunctionAddress") || has("clIcdGetPlatformIDsKHR") {
-        return Ok(path);
+/// Returns the library and its [`LOOK_UP`].
+fn open_icd(name: &str, family: LoaderFamily) -> Result<(Opened, *mut c_void), LoadError> {
+    let binding = if family == LoaderFamily::Khronos { RTLD_NOW } else { RTLD_LAZY };
+    let library = Opened::new(name, binding)?;
+    match library.symbol(LOOK_UP) {
+        Some(look_up) => Ok((library, look_up)),
+        None => Err(LoadError::NoIcd(library.path, LOOK_UP)),
     }
-    Err(LoadError::NoIcd(path))
+}
+
+/// Loads an ICD's library as such a loader would, and keeps it. Returns its path, or why it is no use.
+pub fn open_library(name: &str, family: LoaderFamily) -> Result<PathBuf, LoadError> {
+    open_icd(name, family).map(|(library, _)| library.path)
+}
+
+/// Asks an ICD itself how many platforms it has, since a loader drops one that fails in silence.
+/// The inner error is the name of the ICD's.
+pub fn own_platforms(name: &str, family: LoaderFamily) -> Result<Result<u32, String>, LoadError> {
+    type LookUp = unsafe extern "C" fn(*const c_char) -> *mut c_void;
+    type ListPlatforms = unsafe extern "C" fn(u32, *mut *mut c_void, *mut u32) -> i32;
+    let (library, look_up) = open_icd(name, family)?;
+    let wanted = CString::new(LIST_PLATFORMS).unwrap_or_default();
+    // SAFETY: cl_khr_icd gives the function this type.
+    let list = unsafe { std::mem::transmute::<*mut c_void, LookUp>(look_up)(wanted.as_ptr()) };
+    let exported = || library.symbol(LIST_PLATFORMS).filter(|_| family != LoaderFamily::Khronos);
+    let Some(list) = (!list.is_null()).then_some(list).or_else(exported) else {
+        return Err(LoadError::NoIcd(library.path, LIST_PLATFORMS));
+    };
+    let mut count = 0;
+    // SAFETY: likewise. With no room it writes only the count.
+    let status = unsafe {
+        std::mem::transmute::<*mut c_void, ListPlatforms>(list)(0, ptr::null_mut(), &mut count)
+    };
+    Ok(match status {
+        0 => Ok(count),
+        CL_PLATFORM_NOT_FOUND_KHR | CL_DEVICE_NOT_FOUND => Ok(0),
+        _ => Err(error_text(status).into()),
+    })
 }
 
 #[cfg(test)]
@@ -155,11 +230,11 @@ mod tests {
 
     #[test]
     fn a_library_that_is_no_icd_is_refused_with_the_cause() {
-        assert!(open_library("libm.so.6")
+        assert!(open_library("libm.so.6", LoaderFamily::OclIcd)
             .unwrap_err()
             .to_string()
             .contains("/libm.so.6 is no ICD"));
-        assert!(open_library("libabsent.so")
+        assert!(open_library("libabsent.so", LoaderFamily::OclIcd)
             .unwrap_err()
             .to_string()
             .contains("libabsent.so: cannot open"));

@@ -5,6 +5,7 @@ use std::ptr;
 
 use cl3::device::{
     CL_DEVICE_PARTITION_MAX_SUB_DEVICES, CL_DEVICE_PARTITION_PROPERTIES, CL_DEVICE_TYPE_ALL,
+    CL_DEVICE_VENDOR_ID,
 };
 use cl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
 
@@ -95,6 +96,10 @@ impl Device {
 
     pub fn info(&self, name: u32) -> Result<Vec<u8>> {
         query!(clGetDeviceInfo(self.raw, name))
+    }
+
+    pub fn vendor_id(&self) -> Option<u32> {
+        number(&self.info(CL_DEVICE_VENDOR_ID).ok()?).try_into().ok()
     }
 
     /// Sub-devices of one compute unit each. None where it does not claim to give `least` of them.

@@ -1,13 +1,10 @@
 //! Whether the machine has the hardware that a driver is for.
 
+use super::gpus::{attribute, entries, on_pci};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::fs;
 use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
-
-/// The start of the PCI classes of display controllers and of accelerators.
-const GPU_CLASSES: [&str; 2] = ["0x03", "0x12"];
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -18,6 +15,8 @@ pub struct Hardware {
     pci_vendor: String,
     /// The device node that the driver opens. Its last part may be a glob.
     node: PathBuf,
+    /// The error, such as `CL_OUT_OF_HOST_MEMORY`, by which the driver says that it takes no device.
+    declines_with: Option<String>,
 }
 
 /// Why a driver that loads well shows no device.
@@ -29,14 +28,11 @@ pub enum Absence {
 }
 
 impl Hardware {
-    /// `root` is `/`, but for tests.
-    pub fn absence(&self, root: &Path) -> Absence {
+    /// `error` is what the driver answered in place of its platforms. `root` is `/`, but for tests.
+    pub fn absence(&self, root: &Path, error: Option<&str>) -> Absence {
         let (name, node) = (&self.name, self.node.display());
-        let read = |device: &Path, file| fs::read_to_string(device.join(file)).unwrap_or_default();
-        let is_present = entries(&root.join("sys/bus/pci/devices")).any(|device| {
-            read(&device, "vendor").trim().eq_ignore_ascii_case(&self.pci_vendor)
-                && GPU_CLASSES.iter().any(|class| read(&device, "class").starts_with(class))
-        });
+        let is_present = on_pci(root)
+            .any(|device| attribute(&device, "vendor").eq_ignore_ascii_case(&self.pci_vendor));
         let pattern = root.join(self.node.strip_prefix("/").unwrap_or(&self.node));
         let glob = WildMatch::new(&pattern.to_string_lossy());
         let nodes = entries(pattern.parent().unwrap_or(root));
@@ -52,18 +48,18 @@ impl Hardware {
             (_, _, false) => {
                 Absence::Fault(format!("this user may not open {node}, the node of the {name}"))
             }
+            _ if error.is_some() && error != self.declines_with.as_deref() => {
+                Absence::Fault(format!("the driver fails to start on the machine's {name}"))
+            }
             _ => Absence::Natural(format!("the driver does not take the machine's {name}")),
         }
     }
 }
 
-fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::fs;
 
     #[test]
     fn only_a_gpu_whose_node_cannot_be_opened_is_a_fault() {
@@ -72,7 +68,7 @@ mod tests {
             crate::base::yaml::from_str("{name: X GPU, pci-vendor: 0x8086, node: /dev/render*}")
                 .unwrap();
         let says = |text: &str| {
-            let absence = format!("{:?}", hardware.absence(root.path()));
+            let absence = format!("{:?}", hardware.absence(root.path(), None));
             assert!(absence.contains(text), "{absence}");
         };
         let device = root.path().join("sys/bus/pci/devices/0");

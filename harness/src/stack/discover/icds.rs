@@ -1,13 +1,14 @@
 //! Finds ICDs where the loaders look.
 
-use super::{Drivers, Variant};
+use super::{entries, Drivers, Standing, Variant};
 use crate::base::input::{plain, Source};
 use crate::base::yaml;
 use crate::base::{Error, Result};
+use crate::record::LoaderFamily;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const DEFAULT_VENDORS: &str = "/etc/OpenCL/vendors";
+pub(super) const DEFAULT_VENDORS: &str = "/etc/OpenCL/vendors";
 
 /// Why a registration names no library.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -26,15 +27,19 @@ pub struct Registration {
     pub selector: String,
     /// Whether `--icd` asked for it.
     pub is_requested: bool,
-    /// Whether a loader is told of it, and not clvet alone.
-    pub is_registered: bool,
+    /// It is settled by [`Roster`](super::Roster), once the loader is known.
+    pub standing: Standing,
 }
 
 impl Registration {
-    fn of_file(file: &Path) -> Self {
+    fn of_file(file: &Path, family: LoaderFamily) -> Self {
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let bytes = Source::Disk(file.into()).bytes();
         let library = match (bytes, fs::read_link(file)) {
+            // ocl-icd reads the first line alone.
+            (Ok(bytes), _) if family == LoaderFamily::OclIcd => {
+                library_in(bytes.split(|byte| *byte == b'\n').next().unwrap_or_default())
+            }
             (Ok(bytes), _) => library_in(&bytes),
             (Err(_), Ok(target)) if !file.exists() => {
                 Err(Unusable(format!("is a link to {}, which does not exist", target.display())))
@@ -45,14 +50,29 @@ impl Registration {
         Self { file: Some(file.into()), ..Self::new(name, library) }
     }
 
+    pub(super) fn as_read_by(&self, family: LoaderFamily) -> Self {
+        let library = self.file.as_ref().map(|file| Self::of_file(file, family).library);
+        Self { library: library.unwrap_or(self.library.clone()), ..self.clone() }
+    }
+
     fn new(name: String, library: Result<String, Unusable>) -> Self {
         let selector = name.clone();
-        Self { name, file: None, library, selector, is_requested: false, is_registered: true }
+        Self {
+            name,
+            file: None,
+            library,
+            selector,
+            is_requested: false,
+            standing: Standing::Loaded,
+        }
     }
 
     fn unregistered(name: &str, drivers: &Drivers) -> Option<Self> {
         let library = drivers.unregistered(name)?;
-        Some(Self { is_registered: false, ..Self::new(name.into(), Ok(library.into())) })
+        Some(Self {
+            standing: Standing::Unregistered,
+            ..Self::new(name.into(), Ok(library.into()))
+        })
     }
 
     /// `libnvidia-opencl.so.1` is `nvidia-opencl`.
@@ -83,7 +103,7 @@ pub fn library_in(bytes: &[u8]) -> Result<String, Unusable> {
 }
 
 /// Workers run elsewhere, so a relative path is made absolute. A bare name is for `dlopen` to find.
-fn anchored(library: &str) -> String {
+pub(super) fn anchored(library: &str) -> String {
     match std::path::absolute(library) {
         Ok(path) if library.contains('/') && !library.starts_with('/') => {
             path.display().to_string()
@@ -121,12 +141,13 @@ pub fn vendors_in_use() -> Option<&'static Path> {
     (!is_redirected).then_some(Path::new(DEFAULT_VENDORS))
 }
 
-fn variable(name: &str) -> Option<String> {
+/// One that is empty counts as unset.
+pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 fn select(requested: &[String], drivers: &Drivers) -> Result<Vec<Registration>> {
-    let installed = with_unique_names(installed());
+    let installed = with_unique_names(installed(LoaderFamily::Unknown));
     if requested.is_empty() {
         return Ok(installed);
     }
@@ -148,7 +169,7 @@ fn select(requested: &[String], drivers: &Drivers) -> Result<Vec<Registration>> 
                 }
                 Registration {
                     selector: selector.clone(),
-                    ..Registration::of_file(selector.as_ref())
+                    ..Registration::of_file(selector.as_ref(), LoaderFamily::Unknown)
                 }
             }
             _ if installed.is_empty() => {
@@ -169,16 +190,28 @@ fn select(requested: &[String], drivers: &Drivers) -> Result<Vec<Registration>> 
     Ok(with_unique_names(chosen))
 }
 
-/// What ocl-icd or the Khronos loader would load: each has a variable that the other ignores.
-fn installed() -> Vec<Registration> {
-    let vendors = PathBuf::from(variable("OPENCL_VENDOR_PATH").unwrap_or(DEFAULT_VENDORS.into()));
+/// Where such a loader looks unless `OCL_ICD_VENDORS` is set.
+pub fn vendors_of(family: LoaderFamily) -> PathBuf {
+    let chosen = variable("OPENCL_VENDOR_PATH").filter(|_| family != LoaderFamily::Khronos);
+    chosen.unwrap_or(DEFAULT_VENDORS.into()).into()
+}
+
+/// What such a loader would load. One of no known family is taken to read the variables of both.
+pub(super) fn installed(family: LoaderFamily) -> Vec<Registration> {
+    let vendors = vendors_of(family);
     let mut found = match variable("OCL_ICD_VENDORS") {
-        None => in_directory(&vendors),
-        Some(directory) if Path::new(&directory).is_dir() => in_directory(directory.as_ref()),
+        // It takes any value for a directory, even an empty one.
+        _ if family == LoaderFamily::Khronos => {
+            in_directory(&env::var_os("OCL_ICD_VENDORS").map_or(vendors, PathBuf::from), family)
+        }
+        None => in_directory(&vendors, family),
+        Some(directory) if Path::new(&directory).is_dir() => {
+            in_directory(directory.as_ref(), family)
+        }
         Some(file) if file.ends_with(".icd") => {
             let installed =
                 Some(vendors.join(&file)).filter(|path| !file.contains('/') && path.exists());
-            vec![Registration::of_file(&installed.unwrap_or(file.into()))]
+            vec![Registration::of_file(&installed.unwrap_or(file.into()), family)]
         }
         Some(path) if path.contains('/') && !Path::new(&path).exists() => {
             let library =
@@ -187,7 +220,8 @@ fn installed() -> Vec<Registration> {
         }
         Some(library) => vec![Registration::of_library(&library)],
     };
-    for library in variable("OCL_ICD_FILENAMES").iter().flat_map(|list| list.split(':')) {
+    let listed = variable("OCL_ICD_FILENAMES").filter(|_| family != LoaderFamily::OclIcd);
+    for library in listed.iter().flat_map(|list| list.split(':')) {
         let icd = Registration::of_library(library);
         if !library.is_empty() && found.iter().all(|other| other.library != icd.library) {
             found.push(icd);
@@ -196,16 +230,19 @@ fn installed() -> Vec<Registration> {
     found
 }
 
-fn in_directory(directory: &Path) -> Vec<Registration> {
-    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "icd"));
+pub(super) fn in_directory(directory: &Path, family: LoaderFamily) -> Vec<Registration> {
+    files_in(directory, "icd").iter().map(|file| Registration::of_file(file, family)).collect()
+}
+
+pub(super) fn files_in(directory: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut files = Vec::from_iter(entries(directory));
+    files.retain(|file| file.extension().is_some_and(|own| own == extension));
     files.sort();
-    files.iter().map(|file| Registration::of_file(file)).collect()
+    files
 }
 
 /// A second `pocl` becomes `pocl-2`.
-fn with_unique_names(mut icds: Vec<Registration>) -> Vec<Registration> {
+pub(super) fn with_unique_names(mut icds: Vec<Registration>) -> Vec<Registration> {
     for index in 0..icds.len() {
         let stem = icds[index].name.clone();
         let is_free = |name: &String| icds[..index].iter().all(|earlier| earlier.name != *name);

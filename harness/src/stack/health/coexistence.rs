@@ -4,9 +4,10 @@ use super::device::script;
 use super::icd::Probed;
 use super::{HealthCheck, HealthChecker};
 use crate::base::Result;
-use crate::process::protocol::{Discovery, Job, Member};
+use crate::process::protocol::{Discovery, Job};
 use crate::process::Transcript;
 use crate::record::{DeviceLabel, OutcomeKind, Reason, ALL_ICDS};
+use crate::stack::discover::Standing;
 use rayon::prelude::*;
 
 /// ICDs in the order that they were loaded, and how that went.
@@ -19,13 +20,21 @@ impl HealthChecker<'_> {
         &self,
         probed: &[Probed],
         unproven: &[&DeviceLabel],
+        notes: &mut Vec<String>,
     ) -> Result<Option<HealthCheck>> {
         let works_alone = |icd: &&Probed| {
             !icd.transcript.outcome.kind.is_failure()
                 && icd.targets.iter().all(|row| !unproven.contains(&&row.device.label))
         };
-        let all: Vec<&Probed> =
-            probed.iter().filter(|icd| icd.is_registered).filter(works_alone).collect();
+        let sound = probed.iter().filter(|icd| icd.standing != Standing::Unregistered);
+        // Comparing an old build of a driver with a new one is ordinary use, and no program has both.
+        let (all, apart): (Vec<&Probed>, Vec<_>) = sound.filter(works_alone).partition(|icd| {
+            icd.standing == Standing::Loaded || icd.is_requested && self.joins_named_icds
+        });
+        if all.len() + apart.len() > 1 {
+            let why = "is left out of the coexistence check, since the loader would not load it";
+            notes.extend(apart.iter().map(|icd| format!("{} {why}", icd.record.name)));
+        }
         if all.len() < 2 {
             return Ok(None);
         }
@@ -52,12 +61,7 @@ impl HealthChecker<'_> {
         let libraries: Vec<&str> = icds.iter().map(|icd| icd.record.library.as_str()).collect();
         let mut setting = self.setting(&libraries)?;
         setting.variables.extend(icds.iter().flat_map(|icd| icd.setting.variables.clone()));
-        let member = |icd: &&Probed| Member {
-            name: icd.record.name.clone(),
-            library: icd.record.library.clone(),
-            platform: icd.targets.first().map(|target| target.device.platform.clone()),
-        };
-        let members = icds.iter().map(member).collect();
+        let members = icds.iter().map(|icd| icd.member()).collect();
         // The second turn builds after every other compiler has run. Its source differs from the
         // first's, so that no cache answers for it.
         let turns = vec![script("known-answer")?, script("second-turn")?];

@@ -1,7 +1,7 @@
 //! `health::kernel`: a device, or a variant of one, builds a kernel that uses each part of its
 //! compiler, gives the known answer, and lets the process exit.
 
-use super::icd::{devices, Probed};
+use super::icd::{devices, is_empty, Probed};
 use super::surroundings::{add_to_log, assignments};
 use super::{HealthCheck, HealthChecker};
 use crate::base::input::Source;
@@ -9,9 +9,9 @@ use crate::base::lines::says_why;
 use crate::base::Result;
 use crate::process::protocol::Job;
 use crate::process::{Setting, TestDevice, Transcript};
-use crate::record::{Outcome, OutcomeKind, Stage};
+use crate::record::{Outcome, OutcomeKind, Reason, Stage};
 use crate::script::Script;
-use crate::stack::discover::{Driver, Variant};
+use crate::stack::discover::{layers, Driver, Variant};
 
 /// One of those in `suites/health`.
 pub fn script(name: &str) -> Result<Script> {
@@ -128,7 +128,30 @@ impl HealthChecker<'_> {
         Ok(())
     }
 
-    /// Where a driver failed without saying why, repeats the job with its debug switch on.
+    /// Repeats a failed job without the loader's layers. Returns whether they are to blame.
+    fn blames_layers(&self, setting: &Setting, job: &Job, failed: &mut Transcript) -> bool {
+        let layers = layers();
+        if layers.is_empty() || failed.cancelled || failed.fault.is_some() {
+            return false;
+        }
+        let mut bare = setting.clone();
+        // That directory holds no .lay file.
+        bare.variables.insert("OPENCL_LAYER_PATH".into(), setting.vendors.display().to_string());
+        bare.variables.insert("OPENCL_LAYERS".into(), String::new());
+        let mut again = self.perform(&bare, job);
+        bare.review(&mut again);
+        let lacked_device =
+            matches!(job, Job::Probe { .. }) && failed.outcome.kind == OutcomeKind::Fail;
+        if !again.passed() || lacked_device && is_empty(&again) {
+            return false;
+        }
+        failed.outcome.set_reason(Reason::Layer);
+        failed.outcome.add_fact("passes without", layers.join(", "));
+        true
+    }
+
+    /// Repeats a failed job to learn why: without layers, and, where the driver did not say why,
+    /// with its debug switch on.
     pub(super) fn ask_again(
         &self,
         driver: &Driver,
@@ -136,6 +159,9 @@ impl HealthChecker<'_> {
         job: &Job,
         failed: &mut Transcript,
     ) {
+        if self.blames_layers(setting, job, failed) {
+            return;
+        }
         // A second wait for a hang would double the time to the verdict.
         let is_futile = failed.outcome.kind == OutcomeKind::Timeout || failed.cancelled;
         if is_futile || driver.debug.is_empty() || says_why(&failed.outcome_with_log().log) {

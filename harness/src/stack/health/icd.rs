@@ -1,12 +1,15 @@
 //! `health::icd`: the .icd file names a library, which loads, and shows the devices that it should.
 
+use super::loader;
 use super::surroundings::{add_to_log, assignments};
 use super::HealthChecker;
 use crate::base::Result;
-use crate::process::protocol::{Discovery, Job};
+use crate::process::protocol::{Discovery, Job, Member};
 use crate::process::{Setting, TestDevice, Transcript};
-use crate::record::{Blame, Device, DeviceInfo, DeviceLabel, Icd, Outcome, PlatformInfo, Stage};
-use crate::stack::discover::{Absence, Driver, Registration};
+use crate::record::{
+    Blame, Device, DeviceInfo, DeviceLabel, Icd, LoaderFamily, Outcome, PlatformInfo, Reason, Stage,
+};
+use crate::stack::discover::{Absence, Driver, Registration, Standing};
 use std::path::Path;
 
 /// An ICD, as a process that loaded it alone saw it.
@@ -17,13 +20,21 @@ pub struct Probed {
     pub transcript: Transcript,
     pub targets: Vec<TestDevice>,
     pub notes: Vec<String>,
-    /// Whether a program's loader would load it too.
-    pub is_registered: bool,
+    pub standing: Standing,
+    pub is_requested: bool,
 }
 
 impl Probed {
     pub fn job(&self) -> Job {
         Job::Probe { library: Some(self.record.library.clone()) }
+    }
+
+    pub fn member(&self) -> Member {
+        Member {
+            name: self.record.name.clone(),
+            library: self.record.library.clone(),
+            platform: self.targets.first().map(|target| target.device.platform.clone()),
+        }
     }
 }
 
@@ -45,7 +56,7 @@ pub fn devices(probe: &Transcript) -> Vec<(&PlatformInfo, &DeviceInfo, (usize, u
     found
 }
 
-fn is_empty(probe: &Transcript) -> bool {
+pub fn is_empty(probe: &Transcript) -> bool {
     probe.passed() && devices(probe).is_empty()
 }
 
@@ -65,7 +76,8 @@ impl HealthChecker<'_> {
             transcript: Outcome::pass().into(),
             targets: Vec::new(),
             notes: Vec::new(),
-            is_registered: icd.is_registered,
+            standing: icd.standing,
+            is_requested: icd.is_requested,
         };
         if let Err(why) = &icd.library {
             probed.transcript = Outcome::fail(Stage::Load, why.to_string()).into();
@@ -75,16 +87,8 @@ impl HealthChecker<'_> {
         let platform = platforms(&probed.transcript).next().map(|(platform, _)| &*platform.name);
         probed.driver = self.drivers.of(&library, platform);
         probed.setting.undefined = probed.driver.reports_undefined.clone().map(|pattern| pattern.0);
-        let is_users_choice =
-            probed.driver.opt_in.keys().any(|name| std::env::var_os(name).is_some());
-        if is_empty(&probed.transcript) && !probed.driver.opt_in.is_empty() && !is_users_choice {
-            probed.setting.variables.extend(probed.driver.opt_in.clone());
-            probed.transcript = self.perform(&probed.setting, &probed.job());
-            let set = assignments(&probed.driver.opt_in);
-            probed.notes.push(format!("{} shows no device, so clvet set {set}", icd.name));
-        }
         if is_empty(&probed.transcript) {
-            probed.transcript.outcome = without_device(icd, &probed);
+            self.look_for_device(&mut probed);
         }
         probed.record.library_path =
             probed.transcript.discoveries.iter().find_map(|found| match found {
@@ -97,6 +101,29 @@ impl HealthChecker<'_> {
             self.investigate(&mut probed);
         }
         Ok(probed)
+    }
+
+    /// For an ICD that shows none. Whatever the user's own choice of devices, it is the driver's
+    /// `opt-in` that tells whether the driver is sound.
+    fn look_for_device(&self, probed: &mut Probed) {
+        let opt_in = probed.driver.opt_in.clone();
+        let mut chosen = opt_in.clone();
+        chosen.retain(|name, value| std::env::var(name).map(|own| *value = own).is_ok());
+        if !opt_in.is_empty() && chosen != opt_in {
+            probed.setting.variables.extend(opt_in.clone());
+            probed.transcript = self.perform(&probed.setting, &probed.job());
+            let (name, set) = (&probed.record.name, assignments(&opt_in));
+            if !chosen.is_empty() && probed.transcript.passed() && !is_empty(&probed.transcript) {
+                probed.setting.variables.clear();
+                let why = format!("{} gives no device; {set} would", assignments(&chosen));
+                probed.transcript.outcome = lack_of_device(probed, Absence::Natural(why));
+                return;
+            }
+            probed.notes.push(format!("{name} shows no device, so clvet set {set}"));
+        }
+        if is_empty(&probed.transcript) {
+            probed.transcript.outcome = without_device(probed);
+        }
     }
 
     fn investigate(&self, probed: &mut Probed) {
@@ -118,15 +145,11 @@ impl HealthChecker<'_> {
 }
 
 /// Leaves out an ICD that leads to the same file as an earlier one, unless `--icd` asked for it.
-pub fn each_library_once(
-    icds: &[Registration],
-    probed: Vec<Probed>,
-    notes: &mut Vec<String>,
-) -> Vec<Probed> {
+pub fn each_library_once(probed: Vec<Probed>, notes: &mut Vec<String>) -> Vec<Probed> {
     let file = |icd: &Probed| std::fs::canonicalize(icd.record.library_path.as_ref()?).ok();
     let mut kept: Vec<Probed> = Vec::new();
-    for (registration, icd) in icds.iter().zip(probed) {
-        let own = file(&icd).filter(|_| !registration.is_requested);
+    for icd in probed {
+        let own = file(&icd).filter(|_| !icd.is_requested);
         match kept.iter().find(|earlier| own.is_some() && file(earlier) == own) {
             Some(earlier) => notes.push(format!(
                 "{} is {} again, so it is left out",
@@ -139,23 +162,45 @@ pub fn each_library_once(
 }
 
 /// Tells no such hardware from a broken install.
-fn without_device(icd: &Registration, probed: &Probed) -> Outcome {
+fn without_device(probed: &Probed) -> Outcome {
     let Probed { driver, transcript, .. } = probed;
     let what = if platforms(transcript).next().is_some() { "device" } else { "platform" };
-    let chosen = driver.opt_in.iter().find_map(|(name, wanted)| {
-        let value = std::env::var(name).ok().filter(|value| !value.contains(wanted))?;
-        Some(format!("{name}={value} gives no device; {name}={wanted} would"))
+    let own = transcript.discoveries.iter().find_map(|discovery| match discovery {
+        Discovery::OwnPlatforms(own) => Some(own),
+        _ => None,
     });
-    let absence = match (chosen, &driver.hardware) {
-        (Some(chosen), _) => Absence::Natural(chosen),
+    let error = own.and_then(|own| own.as_ref().err());
+    let is_dropped = matches!(own, Some(Ok(1..)));
+    let absence = match &driver.hardware {
         _ if driver.cpu => Absence::Fault(format!("a driver for the CPU shows no {what}")),
-        (_, Some(hardware)) => hardware.absence(Path::new("/")),
-        _ => Absence::Natural(format!("no such hardware: the library loads, and shows no {what}")),
+        _ if is_dropped => Absence::Fault("the loader shows no platform".into()),
+        Some(hardware) => hardware.absence(Path::new("/"), error.map(String::as_str)),
+        None if error.is_some() => Absence::Fault("the driver fails to start".into()),
+        None => {
+            Absence::Natural(format!("no such hardware: the library loads, and shows no {what}"))
+        }
     };
+    let is_fault = matches!(absence, Absence::Fault(_));
+    let mut outcome = lack_of_device(probed, absence);
+    if let Some(error) = error.filter(|_| is_fault) {
+        outcome.add_fact("the ICD", format!("answers clIcdGetPlatformIDsKHR with {error}"));
+    }
+    if let Some(loader) = loader::found(transcript).filter(|_| is_dropped) {
+        outcome.add_fact("the ICD", format!("has a platform, which {} passes over", loader.path));
+        // The known loaders pass over a platform only where it breaks the rules of cl_khr_icd.
+        if loader.family == LoaderFamily::Unknown {
+            outcome.set_reason(Reason::SetUp);
+            outcome.add_fact("remedy", loader::PREFER_THE_DISTRIBUTIONS);
+        }
+    }
+    outcome
+}
+
+fn lack_of_device(icd: &Probed, absence: Absence) -> Outcome {
     match absence {
         Absence::Fault(why) => Outcome::fail(Stage::Enumerate, why),
         Absence::Natural(why) if icd.is_requested => {
-            let message = format!("--icd asks for {}, which has no device", icd.name);
+            let message = format!("--icd asks for {}, which has no device", icd.record.name);
             let mut outcome = Outcome::fail(Stage::Enumerate, message);
             outcome.add_fact("why", why);
             outcome.blame = Blame::Environment;

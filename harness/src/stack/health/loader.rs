@@ -5,22 +5,31 @@ use super::{HealthCheck, HealthChecker, Stack};
 use crate::base::Result;
 use crate::opencl::version_number;
 use crate::process::protocol::{Discovery, Job};
-use crate::process::TestDevice;
-use crate::record::{Outcome, Reason, Stage, LOADER};
+use crate::process::{TestDevice, Transcript};
+use crate::record::{Loader, Outcome, Reason, Stage, LOADER};
 use crate::stack::discover::{self, Registration};
 
 /// Nearly every program is built for OpenCL 1.2, and does not start on a loader that lacks it.
 const ESSENTIAL_VERSION: u64 = 120;
+
+pub(super) const PREFER_THE_DISTRIBUTIONS: &str =
+    "Take that loader out of LD_LIBRARY_PATH or ld.so.conf, so that the distribution's is found.";
+
+/// The loader that a worker used.
+pub(super) fn found(transcript: &Transcript) -> Option<&Loader> {
+    transcript.discoveries.iter().find_map(|discovery| match discovery {
+        Discovery::Loader(loader) => Some(loader),
+        _ => None,
+    })
+}
 
 impl HealthChecker<'_> {
     pub(super) fn check_loader(&self, icds: &[Registration], stack: &mut Stack) -> Result<()> {
         let (setting, job) = (self.setting(&[])?, Job::Probe { library: None });
         let lost = || discover::vendors_in_use().map(|folder| self.packages.lost_files(folder));
         let (mut transcript, lost) = rayon::join(|| self.perform(&setting, &job), lost);
-        stack.loader = transcript.discoveries.iter().find_map(|discovery| match discovery {
-            Discovery::Loader(loader) => Some(loader.clone()),
-            _ => None,
-        });
+        stack.loader =
+            found(&transcript).map(|it| Loader { layers: discover::layers(), ..it.clone() });
         if stack.loader.is_none() {
             let is_absent = transcript.outcome.reason == Some(Reason::NoLoader);
             if icds.is_empty() && is_absent {

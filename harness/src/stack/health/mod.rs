@@ -3,9 +3,11 @@
 mod claims;
 mod coexistence;
 mod device;
+mod environment;
 mod icd;
 mod library;
 mod loader;
+mod passed_over;
 mod surroundings;
 
 pub use claims::unchecked_claims;
@@ -14,10 +16,12 @@ pub use device::script;
 use crate::base::{Error, Result};
 use crate::process::protocol::Job;
 use crate::process::{Cache, Launcher, Setting, TestDevice, Transcript};
-use crate::record::{Blame, CaseId, Device, DeviceLabel, Icd, Loader, Machine, Outcome};
+use crate::record::{
+    Blame, CaseId, Device, DeviceLabel, Icd, Loader, Machine, Outcome, OutcomeKind,
+};
 use crate::rules::Rules;
 use crate::script::Script;
-use crate::stack::discover::{Drivers, Registration, Variant};
+use crate::stack::discover::{Drivers, Registration, Roster, Variant};
 use crate::stack::packages::Packages;
 use icd::Probed;
 use rayon::prelude::*;
@@ -69,6 +73,10 @@ pub struct HealthChecker<'a> {
     pub limit: Duration,
     /// Otherwise the devices are only listed.
     pub runs_kernels: bool,
+    /// Otherwise a machine on which ordinary programs fail gets a warning.
+    pub fails_on_environment: bool,
+    /// Whether an ICD that only `--icd` knows of takes part in the coexistence check.
+    pub joins_named_icds: bool,
 }
 
 impl HealthChecker<'_> {
@@ -76,11 +84,13 @@ impl HealthChecker<'_> {
     pub fn examine(&self, icds: &[Registration]) -> Result<Stack> {
         let mut stack = Stack::default();
         self.check_loader(icds, &mut stack)?;
-        if stack.loader.is_some() {
-            let probed = icds.par_iter().map(|icd| self.probe_icd(icd));
-            let probed =
-                icd::each_library_once(icds, probed.collect::<Result<_, _>>()?, &mut stack.notes);
-            self.check_devices(probed, &mut stack)?;
+        if let Some(loader) = &stack.loader {
+            let roster = Roster::new(icds, loader.family);
+            let probed = roster.icds.par_iter().map(|icd| self.probe_icd(icd));
+            let probed = probed.collect::<Result<_, _>>()?;
+            let mut probed = icd::each_library_once(probed, &mut stack.notes);
+            stack.notes.extend(self.pass_over(&roster, &mut probed));
+            self.check_devices(&roster, probed, &mut stack)?;
         }
         self.name_packages(&mut stack);
         for check in stack.checks.iter_mut().filter(|check| check.has_failed()) {
@@ -103,7 +113,7 @@ impl HealthChecker<'_> {
             stack.targets.iter().any(|row| row.device.variant.as_deref() == Some(variant.name()))
         };
         if stack.targets.is_empty() {
-            stack.no_device = Some(surroundings::why_no_device(&stack, self.machine));
+            stack.no_device = Some(surroundings::why_no_device(&stack, icds, self.machine));
         } else if let Some(unused) = self.variants.iter().find(|variant| !is_used(variant)) {
             return Err(Error::Usage(format!(
                 "the variant {} is for no device of this run",
@@ -113,7 +123,7 @@ impl HealthChecker<'_> {
         Ok(stack)
     }
 
-    fn check_devices(&self, probed: Vec<Probed>, stack: &mut Stack) -> Result<()> {
+    fn check_devices(&self, roster: &Roster, probed: Vec<Probed>, stack: &mut Stack) -> Result<()> {
         let plain: Vec<&TestDevice> = probed.iter().flat_map(|icd| &icd.targets).collect();
         let is_loader_usable = loader::check_entry_points(&plain, stack);
         let kernels = device::Kernels::load()?;
@@ -133,17 +143,28 @@ impl HealthChecker<'_> {
             .collect();
         let (targets, device_checks): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let device_checks: Vec<HealthCheck> = device_checks.into_iter().flatten().collect();
-        let together = match self.runs_kernels && is_loader_usable {
-            true => self.check_coexistence(&probed, &unproven(&targets, &device_checks))?,
-            false => None,
-        };
+        let (mut together, mut environment) = (None, None);
+        if let Some(loader) =
+            stack.loader.as_ref().filter(|_| self.runs_kernels && is_loader_usable)
+        {
+            let unproven = unproven(&targets, &device_checks);
+            together = self.check_coexistence(&probed, &unproven, &mut stack.notes)?;
+            let is_fatal = |icd: &Probed| {
+                matches!(icd.transcript.outcome.kind, OutcomeKind::Crash | OutcomeKind::Timeout)
+            };
+            let clashes = together.as_ref().is_some_and(HealthCheck::has_failed);
+            let is_stack_sound = unproven.is_empty() && !clashes && !probed.iter().any(is_fatal);
+            if targets.iter().any(|row| row.blocked.is_none()) {
+                environment = self.check_environment(loader, roster, &probed, is_stack_sound)?;
+            }
+        }
         stack.targets = targets;
         for Probed { record, transcript, notes, .. } in probed {
             stack.checks.push(HealthCheck::of(&record.name, "icd", transcript));
             stack.icds.push(record);
             stack.notes.extend(notes);
         }
-        stack.checks.extend(device_checks.into_iter().chain(together));
+        stack.checks.extend(device_checks.into_iter().chain(together).chain(environment));
         Ok(())
     }
 

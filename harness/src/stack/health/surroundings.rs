@@ -4,6 +4,7 @@ use super::Stack;
 use crate::base::excerpt::shorten;
 use crate::process::Transcript;
 use crate::record::{Machine, Outcome};
+use crate::stack::discover::Registration;
 use rustix::process::{getrlimit, Resource};
 use std::collections::BTreeMap;
 
@@ -48,13 +49,14 @@ pub fn add_facts(outcome: &mut Outcome, machine: &Machine) {
 }
 
 /// For a stack with no device, in which nothing is broken.
-pub fn why_no_device(stack: &Stack, machine: &Machine) -> String {
+pub fn why_no_device(stack: &Stack, icds: &[Registration], machine: &Machine) -> String {
     let redirects = |name: &&String| name.starts_with("OCL_ICD_") || *name == "OPENCL_VENDOR_PATH";
     let variables: BTreeMap<_, _> =
         machine.environment.iter().filter(|(name, _)| redirects(name)).collect();
     match (&stack.loader, stack.checks.first()) {
         (None, Some(check)) => check.transcript.outcome.message.clone(),
         _ if !stack.icds.is_empty() => "no ICD has a device".into(),
+        _ if !icds.is_empty() => "every ICD was passed over".into(),
         _ if variables.is_empty() => "no ICD is installed".into(),
         _ => format!("no ICD is installed where {} points", assignments(variables)),
     }
