@@ -28,6 +28,16 @@ rules:
     log: Assertion `m_kernelInvocation == NULL' failed
     reason: Oclgrind aborts when two threads happen to run kernels in one context at the same moment.
 
+  - cases: ["pyopencl/wrapper::two-contexts-two-threads", "pyopencl/wrapper::one-program-four-threads"]
+    <<: *seen
+    xfail: crash
+    strict: false
+    stage: launch
+    message: SIGSEGV
+    reason: >-
+      Oclgrind keeps the commands of all queues in tables with no lock (src/runtime/async_queue.cpp), and can crash when
+      two threads enqueue at the same moment.
+
   - cases: "stack::no-macro-without-claim[name=cl_khr_fp16]"
     <<: &fails {<<: *seen, xfail: fail}
     got: 1

@@ -130,12 +130,16 @@ fn explain(
     if is_suspect && suspects::add_files(&mut cause, &wanted, packages) {
         (cause.recognised, cause.blame) = (true, Blame::Stack);
     }
-    recognise(&mut cause, &failure, signatures);
+    let file_at_fault = recognise(&mut cause, &failure, signatures);
     if let Some(file) = wanted.first().filter(|_| is_suspect && cause.packages.is_empty()) {
         cause.facts.entry("missing".into()).or_insert(file.text().into());
     }
     let is_suspect = cause.blame == Blame::Stack || is_suspect && cause.blame.is_unknown();
-    if is_suspect {
+    if let Some(file) = file_at_fault {
+        // Its package is the one to file against, and a log does not say which that is.
+        suspects::add_owners(&mut cause, &file, packages);
+        cause.facts.insert("file at fault".into(), file);
+    } else if is_suspect {
         driver
             .into_iter()
             .for_each(|driver| name_package(&mut cause, driver, surroundings, packages));
@@ -145,7 +149,7 @@ fn explain(
         if installed.len() > usize::from(driver.is_some()) {
             cause.facts.insert("ICDs".into(), Vec::from_iter(installed).join(", "));
         }
-        let open = "The driver or the program: the log does not tell which.";
+        let open = "Either the driver or the program is at fault. The log does not tell which.";
         if cause.likely.is_none() {
             cause.likely = Some(open.into());
             cause.advice.push(

@@ -179,6 +179,17 @@ fn only_evidence_names_a_driver() {
 }
 
 #[test]
+fn a_file_at_fault_spares_the_drivers_package() {
+    let found = sole(
+        "Setting up mesa-opencl-icd:amd64 (26.2.6-1) ...\n\
+         pyopencl._cl.RuntimeError: clBuildProgram failed: BUILD_PROGRAM_FAILURE\n\
+         Internal compilation error: nir_shader not fully linked\n",
+    );
+    assert_eq!(found.cause.facts["file at fault"], "spirv64-mesa3d-.spv");
+    assert_eq!(culprit(&found), "");
+}
+
+#[test]
 fn llvms_complaint_before_a_segfault_points_to_icds_that_clash() {
     let log = "Pass 'Loop Pass Manager' is not initialized.\nProgram received signal SIGSEGV, Segmentation fault.\n\
                #0  0x00007f01 in llvm::PMTopLevelManager::schedulePass(llvm::Pass*) ()\n   from /usr/lib/libLLVM-3.5.so.1\n\

@@ -51,7 +51,7 @@ impl Hardware {
             _ if error.is_some() && error != self.declines_with.as_deref() => {
                 Absence::Fault(format!("the driver fails to start on the machine's {name}"))
             }
-            _ => Absence::Natural(format!("the driver does not take the machine's {name}")),
+            _ => Absence::Natural(format!("the machine has this {name}, but the driver shows no device for it; it may be too old or too new for the driver")),
         }
     }
 }
@@ -83,6 +83,6 @@ mod tests {
         std::os::unix::fs::symlink("target", root.path().join("dev/render128")).unwrap();
         says("Fault(\"this user may not open");
         fs::write(root.path().join("dev/target"), "").unwrap();
-        says("Natural(\"the driver does not take");
+        says("Natural(\"the machine has this");
     }
 }
