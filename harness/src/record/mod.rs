@@ -44,6 +44,8 @@ pub const RERUN_OUT: &str = "clvet-rerun";
 
 /// The suite name of health checks: their ids are `health::NAME`.
 pub const HEALTH_SUITE: &str = "health";
+/// The health check that builds programs, and launches nothing.
+pub const COMPILER_CHECK: &str = "compiler";
 /// The shipped suite that holds a device to its claims.
 pub const STACK_SUITE: &str = "stack";
 
@@ -129,6 +131,9 @@ pub struct Run {
     /// In a shard, by device: the shard that it dealt each selected case and collected test to.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub dealt: IndexMap<DeviceLabel, IndexMap<CaseId, u32>>,
+    /// Whether it built its cases' programs, and launched nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compile_only: bool,
 }
 
 /// The tests that one case collected on one device.

@@ -155,6 +155,9 @@ pub struct Outcome {
     /// About how many checks the case's failures kept from being made.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unchecked: usize,
+    /// Of a pass: its programs were built, and nothing was launched.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compiled: bool,
 }
 
 fn is_zero(number: &usize) -> bool {
@@ -181,6 +184,7 @@ impl Outcome {
             order: 0,
             covered_by: None,
             unchecked: 0,
+            compiled: false,
         }
     }
 
@@ -251,6 +255,15 @@ impl Outcome {
 
     pub fn pass() -> Self {
         Self::new(OutcomeKind::Pass, None, "")
+    }
+
+    /// A reader that does not know the field still shows the message.
+    pub fn compiled() -> Self {
+        Self {
+            compiled: true,
+            message: "compiled only: nothing was launched".into(),
+            ..Self::pass()
+        }
     }
 
     pub fn skip(reason: impl Into<String>) -> Self {

@@ -1,6 +1,7 @@
 //! What a run ran on: the machine, its loader, its ICDs and their devices.
 
 use super::{DeviceLabel, DeviceType};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -74,6 +75,9 @@ pub struct Icd {
     pub package: Option<Package>,
     /// The argument of `--icd` that selects it again.
     pub selector: String,
+    /// For `clvet devices`: its targets, each with the family that it stands for by default.
+    #[serde(skip)]
+    pub targets: IndexMap<String, Option<String>>,
 }
 
 /// A row of the report: a device, or a variant of one.
@@ -83,6 +87,9 @@ pub struct Device {
     /// The name of its [`Icd`].
     pub icd: String,
     pub variant: Option<String>,
+    /// Its name, where it is a target: a GPU that is compiled for, and is not in the machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
     /// The variables that clvet set to get this device, caches aside.
     pub environment: BTreeMap<String, String>,
     /// The command that its processes ran under.
@@ -120,4 +127,17 @@ pub struct DeviceInfo {
     pub features: Vec<String>,
     /// Capabilities and limits by name, such as `fp64` or `max_work_group_size`. A flag is 0 or 1.
     pub limits: BTreeMap<String, u64>,
+    /// Of a target that does not answer every query: globs of the extensions and features of which
+    /// it tells whether it has them. It tells only the limits that `limits` holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tells: Option<Vec<String>>,
+}
+
+impl DeviceInfo {
+    /// Whether the value of a limit, extension or feature is known.
+    pub fn tells(&self, name: &str) -> bool {
+        let is_told = |glob: &String| wildmatch::WildMatch::new(glob).matches(name);
+        self.limits.contains_key(name)
+            || self.tells.as_ref().is_none_or(|it| it.iter().any(is_told))
+    }
 }
