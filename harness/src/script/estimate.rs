@@ -16,8 +16,8 @@ const COPIES: u64 = 3;
 /// A reference and its temporaries, for each value of the largest buffer.
 const HOST_BYTES_PER_VALUE: u64 = 64;
 /// Functions that make nothing larger than what they are given.
-const CHEAP: [&str; 10] =
-    ["min", "max", "minimum", "maximum", "ceil", "floor", "abs", "log2", "where", "int"];
+const CHEAP: [&str; 11] =
+    ["sizeof", "min", "max", "minimum", "maximum", "ceil", "floor", "abs", "log2", "where", "int"];
 
 /// Fails on a buffer that is over the limit whatever the device.
 pub fn peak_bytes(script: &Script) -> Result<u64, Error> {
@@ -26,9 +26,9 @@ pub fn peak_bytes(script: &Script) -> Result<u64, Error> {
         .block(script.block())
 }
 
-type Lets<'s> = HashMap<&'s str, &'s Formula>;
+pub type Lets<'s> = HashMap<&'s str, &'s Formula>;
 /// `None` for a name that takes a device or much work.
-type Known = HashMap<String, Option<Array>>;
+pub type Known = HashMap<String, Option<Array>>;
 
 #[derive(Clone)]
 struct Estimator<'s> {
@@ -110,7 +110,7 @@ impl<'s> Estimator<'s> {
 }
 
 /// The value of plain arithmetic over names whose values are known.
-fn plain_value(formula: &Formula, lets: &Lets, known: &mut Known) -> Option<Array> {
+pub fn plain_value(formula: &Formula, lets: &Lets, known: &mut Known) -> Option<Array> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let before_calls = formula.text().rsplit('(').skip(1);
     let mut called = before_calls.filter_map(|text| text.trim_end().rsplit(|c| !is_word(c)).next());

@@ -22,6 +22,7 @@ mod stop;
 mod storage;
 mod stored;
 mod syntax;
+mod units;
 mod validate;
 mod walk;
 
@@ -30,6 +31,7 @@ pub use recipe::Build;
 pub use stop::fault;
 pub use stored::{from_json, StoredScript};
 pub use syntax::Script;
+pub use units::{Unit, Units};
 pub use walk::{is_poison, walk};
 
 use crate::base::yaml;

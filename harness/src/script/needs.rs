@@ -1,11 +1,13 @@
 //! What a block needs of a device, by its own word or by what it declares.
 
+use super::estimate::Lets;
 use super::layout::Layouts;
 use super::syntax::{Block, Formula, MemoryKind, Requires, Step, SvmKind, Word};
 use crate::base::yaml::ShortOr;
 use crate::opencl::{names, version_number};
 use crate::record::DeviceInfo;
 use crate::reference::{self, Array, Context, Precision, Scalar};
+use indexmap::IndexSet;
 
 /// The value of `device.NAME` or of one of OpenCL's constants.
 pub fn device_value(name: &str, device: &DeviceInfo) -> Option<Array> {
@@ -26,6 +28,28 @@ fn is_extension_or_feature(name: &str) -> bool {
 
 pub fn limit(device: &DeviceInfo, name: &str) -> u64 {
     device.limits.get(name).copied().unwrap_or(0)
+}
+
+/// Each `NAME` of a `device.NAME` that an expression uses, itself or through `lets`.
+pub fn claims_in(formula: &Formula, lets: &Lets) -> Vec<String> {
+    let names_in = |formula: &Formula| {
+        let parsed = formula.parse().into_iter();
+        Vec::from_iter(
+            parsed.flat_map(|it| Vec::from_iter(it.names().into_iter().map(String::from))),
+        )
+    };
+    let (mut names, mut next) = (IndexSet::<String>::from_iter(names_in(formula)), 0);
+    while let Some(name) = names.get_index(next) {
+        names.extend(lets.get(name.as_str()).map(|it| names_in(it)).unwrap_or_default());
+        next += 1;
+    }
+    names.iter().filter_map(|name| name.strip_prefix("device.")).map(String::from).collect()
+}
+
+/// The reason to skip, where a target does not tell one of these claims.
+pub fn untold(claims: &[impl AsRef<str>], device: &DeviceInfo) -> Option<String> {
+    let claim = claims.iter().map(AsRef::as_ref).find(|claim| !device.tells(claim))?;
+    Some(format!("needs device.{claim}, which the target does not tell"))
 }
 
 /// The first thing that the device lacks.
@@ -79,11 +103,17 @@ fn need(met: bool, what: impl std::fmt::Display) -> Met {
 }
 
 impl Checker<'_> {
+    fn told(&self, claims: &[impl AsRef<str>]) -> Met {
+        untold(claims, self.device).map_or(Ok(()), |reason| Err(Lack(reason)))
+    }
+
     fn capability(&self, wanted: bool, name: &str, what: &str) -> Met {
+        self.told(wanted.then_some(name).as_slice())?;
         need(!wanted || limit(self.device, name) != 0, what)
     }
 
     fn extension(&self, name: &str) -> Met {
+        self.told(&[name])?;
         need(self.device.extensions.iter().any(|known| known == name), name)
     }
 
@@ -105,6 +135,7 @@ impl Checker<'_> {
         }
         requires.extensions.iter().try_for_each(|name| self.extension(name))?;
         for name in requires.features.iter() {
+            self.told(&[name.as_str()])?;
             need(device.features.contains(name), &**name)?;
         }
         if let Some(version) = &requires.opencl {
@@ -114,9 +145,13 @@ impl Checker<'_> {
         if let Some(version) = &requires.opencl_c {
             need(device.c_versions.contains(version), format!("OpenCL C {}", **version))?;
         }
+        if device.tells.is_some() {
+            requires.formulas().try_for_each(|it| self.told(&claims_in(it, &Lets::new())))?;
+        }
         // An expression that fails skips nothing. The walk evaluates it again, and reports it.
         for (amount, name, unit) in requires.amounts() {
             if let Some(Ok(wanted)) = amount.as_ref().map(|amount| evaluate(amount, device)) {
+                self.told(&[name])?;
                 let has = limit(device, name);
                 need(has as f64 >= wanted, format!("{wanted} {unit}, and there are {has}"))?;
             }

@@ -1,7 +1,9 @@
 //! What a driver is given to make a program, and what is expected back.
 
+use super::op::{Id, Recipe, Stop};
 use super::syntax::{HeaderFile, Program, Word};
 use crate::base::yaml::{Error, ShortOr};
+use crate::record::{Outcome, Stage};
 use indexmap::IndexMap;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -23,6 +25,29 @@ pub enum LogRule {
     Fails(Regex),
 }
 
+impl LogRule {
+    /// Whether a compiler that refused a program with this log did as it should.
+    pub fn expects_refusal(&self, log: &str) -> bool {
+        matches!(self, Self::Fails(pattern) if pattern.is_match(log))
+    }
+
+    /// Judges a build that succeeded with this log.
+    pub fn judge_success(&self, log: String) -> Result<(), Stop> {
+        let complaint = match self {
+            Self::Fails(_) => Some("a build that has to fail succeeded".to_owned()),
+            Self::Clean => crate::base::lines::warnings(&log)
+                .first()
+                .map(|line| format!("the build log is not clean\n{line}")),
+            Self::Matches(pattern) if !pattern.is_match(&log) => {
+                Some(format!("the build log does not match `{pattern}`"))
+            }
+            Self::Matches(_) | Self::Any => None,
+        };
+        complaint
+            .map_or(Ok(()), |it| Err(Outcome { log, ..Outcome::fail(Stage::Build, it) }.into()))
+    }
+}
+
 /// In a suite's patterns, `^` and `$` are the ends of a line.
 pub fn pattern(text: &Word) -> Result<Regex, Error> {
     let built = regex::RegexBuilder::new(text).multi_line(true).build();
@@ -30,7 +55,7 @@ pub fn pattern(text: &Word) -> Result<Regex, Error> {
 }
 
 /// The names and texts of headers that have been inlined.
-pub fn header_texts(headers: &IndexMap<String, ShortOr<HeaderFile>>) -> Vec<(&str, &str)> {
+fn header_texts(headers: &IndexMap<String, ShortOr<HeaderFile>>) -> Vec<(&str, &str)> {
     let texts = headers.iter().filter_map(|(name, header)| match header {
         ShortOr::Short(text) => Some((&**name, &**text)),
         ShortOr::Full(_) => None,
@@ -66,6 +91,28 @@ impl Program {
         options.extend(self.options.iter().map(|option| option.trim().to_owned()));
         options.retain(|option| !option.is_empty());
         Build { source, options: options.join(" ") }
+    }
+
+    /// How it is made, and with which options. `earlier` finds a program that it is made from.
+    pub(super) fn recipe(
+        &self,
+        earlier: impl Fn(&str) -> Result<Id, Stop>,
+    ) -> Result<(Recipe<'_>, String), Stop> {
+        let Build { source, options } = self.build();
+        let recipe = match (self.il_bytes()?, &self.binary_of) {
+            (Some(il), _) => Recipe::Il(il),
+            (_, Some(original)) => Recipe::BinaryOf(earlier(original)?),
+            _ if self.source.is_none() => {
+                Recipe::Link(self.link.iter().map(|part| earlier(part)).collect::<Result<_, _>>()?)
+            }
+            _ => Recipe::Source {
+                text: source,
+                first_options: self.first_options.as_deref(),
+                includes: header_texts(&self.includes),
+                headers: self.compile_only.then(|| header_texts(&self.headers)),
+            },
+        };
+        Ok((recipe, options))
     }
 
     pub(super) fn log_rule(&self) -> Result<LogRule, Error> {

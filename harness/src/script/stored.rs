@@ -66,6 +66,20 @@ pub(super) fn as_written(json: &Json, line: u32) -> Node {
     Node { line, value }
 }
 
+/// The same JSON, whichever lines it was written at.
+pub(super) fn without_lines(json: Json) -> Json {
+    if let Some((_, value)) = located(&json) {
+        return without_lines(value.clone());
+    }
+    match json {
+        Json::Array(items) => items.into_iter().map(without_lines).collect(),
+        Json::Object(entries) => {
+            entries.into_iter().map(|(key, it)| (key, without_lines(it))).collect()
+        }
+        plain => plain,
+    }
+}
+
 /// A script has no list of numbers, so one that starts with a number is a line and a value.
 fn located(json: &Json) -> Option<(u32, &Json)> {
     let [line, value] = &json.as_array()?[..] else { return None };

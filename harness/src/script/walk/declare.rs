@@ -6,8 +6,7 @@ use crate::base::sync::lock;
 use crate::opencl::names::*;
 use crate::script::names::{error_codes, program_and_kernel, Kind};
 use crate::script::needs;
-use crate::script::op::{Id, LogRule, Op, Recipe};
-use crate::script::recipe::{header_texts, Build};
+use crate::script::op::{Id, LogRule, Op};
 use crate::script::syntax::{
     or_main, Addressing, Block, Context, Filter, Program, Queue, Requires, Sampler,
 };
@@ -123,21 +122,7 @@ impl<'s> Walker<'s> {
 
     pub(super) fn program(&self, frame: &Frame, name: &str, program: &Program) -> Walked {
         let context = frame.object(Kind::Context, or_main(&program.context))?;
-        let Build { source, options } = program.build();
-        let earlier = |name: &str| frame.object(Kind::Program, name);
-        let recipe = match (program.il_bytes()?, &program.binary_of) {
-            (Some(il), _) => Recipe::Il(il),
-            (_, Some(original)) => Recipe::BinaryOf(earlier(original)?),
-            _ if program.source.is_none() => {
-                Recipe::Link(program.link.iter().map(|part| earlier(part)).collect::<Walked<_>>()?)
-            }
-            _ => Recipe::Source {
-                text: source,
-                first_options: program.first_options.as_deref(),
-                includes: header_texts(&program.includes),
-                headers: program.compile_only.then(|| header_texts(&program.headers)),
-            },
-        };
+        let (recipe, options) = program.recipe(|name| frame.object(Kind::Program, name))?;
         let (errors, log) = (error_codes(&program.error)?, program.log_rule()?);
         let unusable = !errors.is_empty() || matches!(log, LogRule::Fails(_));
         let op = |id| Op::Program { id, context, recipe, options, log };
