@@ -2,6 +2,7 @@
 
 pub mod backtrace;
 mod child;
+mod compiling;
 mod launcher;
 pub mod orphans;
 pub mod protocol;
@@ -12,6 +13,7 @@ mod stop;
 mod transcript;
 
 pub use child::Worker;
+pub use compiling::{compiled, UnitBuilder};
 pub use launcher::{Cache, Launcher};
 pub use scratch::{lasting_cache, mount_defect, Scratch};
 pub use setting::{Setting, TestDevice};

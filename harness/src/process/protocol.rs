@@ -2,7 +2,7 @@
 //! worker gets as its stdin. Drivers write to stdout and stderr, so those cannot carry it.
 
 use crate::record::{DeviceInfo, Loader, Outcome, PlatformInfo};
-use crate::script::{from_json, Build, Event, Script};
+use crate::script::{from_json, Build, Event, Script, Unit};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -45,6 +45,16 @@ pub enum Job {
     Hold { device: usize },
     /// Compiles into the driver's cache.
     Build { device: usize, build: Build },
+    /// Builds for the sake of the outcome, and launches nothing.
+    Compile {
+        reach: Reach,
+        #[serde(deserialize_with = "from_json")]
+        unit: Unit,
+    },
+    /// Lists the devices of a context that has this property.
+    ListOffline { property: u32 },
+    /// Loads a library, and skips where it cannot.
+    FindLibrary(String),
     Command {
         arguments: Vec<String>,
         directory: Option<PathBuf>,
@@ -60,6 +70,17 @@ impl Job {
     pub fn run(device: usize, script: &Script, seed: u64) -> Self {
         Self::Run { device, script: Box::new(script.clone()), seed, resume_after: Vec::new() }
     }
+}
+
+/// How a worker gets at a compiler.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Reach {
+    /// It counts across the visible platforms.
+    Device(usize),
+    /// The device of this name in a context that has this property.
+    Offline { property: u32, name: String },
+    /// A program that builds the file `{source}` with `{options}`.
+    Command(Vec<String>),
 }
 
 /// An ICD that is loaded beside others.

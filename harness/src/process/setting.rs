@@ -1,5 +1,6 @@
 //! The surroundings that a worker needs to reach one device.
 
+use super::protocol::Reach;
 use super::Transcript;
 use crate::record::{Device, Outcome, OutcomeKind, Reason, Stage};
 use std::collections::BTreeMap;
@@ -23,6 +24,8 @@ pub struct Setting {
     /// Output by which the driver says that a kernel did what OpenCL leaves undefined.
     pub undefined: Option<regex::Regex>,
     pub slowdown: Option<std::num::NonZeroU16>,
+    /// For a target, the way to its compiler.
+    pub reach: Option<Reach>,
 }
 
 impl Setting {

@@ -2,6 +2,7 @@
 //! that makes real calls.
 
 mod command;
+mod compile;
 mod executor;
 mod memory;
 mod objects;
@@ -10,6 +11,7 @@ mod program;
 mod query;
 
 pub use executor::unless_a_release_failed;
+pub use compile::{through_driver, with_command};
 
 use crate::device::ffi;
 use crate::record::{DeviceInfo, Outcome, Stage};

@@ -6,6 +6,7 @@ use crate::base::lines::INCLUDE_DIRECTORY;
 use crate::device::ffi;
 use crate::record::{Outcome, Reason, Stage};
 use crate::script::op::{Id, LogRule, Recipe, Stop};
+use std::path::Path;
 use std::{fs, io};
 
 /// The codes by which a compiler or linker says that it has read a program and refuses it.
@@ -24,19 +25,7 @@ impl Executor<'_> {
         options: &str,
         rule: &LogRule,
     ) -> Done {
-        let options = match recipe {
-            Recipe::Source { includes, .. } if !includes.is_empty() => {
-                let unwritten = |error| {
-                    Outcome::fail(Stage::Build, format!("cannot write an include file: {error}"))
-                        .because(Reason::OwnFault)
-                };
-                let option = self
-                    .write_includes(id, includes)
-                    .map_err(|error| Stop::from(unwritten(error)))?;
-                format!("{options} {option}").trim_start().to_owned()
-            }
-            _ => options.to_owned(),
-        };
+        let options = with_includes(self.scratch, id, recipe, options)?;
         let (made, log) = self.attempt(context, recipe, &options)?;
         (self.events)(Event::Built {
             program: id.name.to_string(),
@@ -44,30 +33,14 @@ impl Executor<'_> {
             log: log.clone(),
             ok: made.is_ok(),
         });
-        let complaint = match (made, rule) {
-            (Err(error), LogRule::Fails(pattern))
-                if REFUSALS.contains(&error.name()) && pattern.is_match(&log) =>
-            {
-                return Ok(())
-            }
-            (Err(error), _) => return Err(Trouble::Build(error, log)),
-            (Ok(_), LogRule::Fails(_)) => Some("a build that has to fail succeeded".to_owned()),
-            (Ok(program), rule) => {
+        match made {
+            Err(error) if REFUSALS.contains(&error.name()) && rule.expects_refusal(&log) => Ok(()),
+            Err(error) => Err(Trouble::Build(error, log)),
+            Ok(program) => {
                 self.objects.insert(id, program);
-                match rule {
-                    LogRule::Clean => crate::base::lines::warnings(&log)
-                        .first()
-                        .map(|line| format!("the build log is not clean\n{line}")),
-                    LogRule::Matches(pattern) if !pattern.is_match(&log) => {
-                        Some(format!("the build log does not match `{pattern}`"))
-                    }
-                    _ => None,
-                }
+                Ok(rule.judge_success(log)?)
             }
-        };
-        complaint.map_or(Ok(()), |message| {
-            Err(Stop::from(Outcome { log, ..Outcome::fail(Stage::Build, message) }).into())
-        })
+        }
     }
 
     fn attempt(&self, context: &ffi::Context, recipe: &Recipe, options: &str) -> Done<Attempt> {
@@ -101,20 +74,40 @@ impl Executor<'_> {
         };
         Ok(with_log(program, result))
     }
+}
 
-    /// Returns the option that finds the files.
-    fn write_includes(&self, id: &Id, files: &[(&str, &str)]) -> io::Result<String> {
-        let directory = self.scratch.join(format!("{INCLUDE_DIRECTORY}{}", id.number));
-        for (name, text) in files {
-            let path = directory.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&directory))?;
-            fs::write(path, text)?;
+/// The options, with one that finds the recipe's include files, which are written below `scratch`.
+pub(super) fn with_includes(
+    scratch: &Path,
+    id: &Id,
+    recipe: &Recipe,
+    options: &str,
+) -> Result<String, Stop> {
+    match recipe {
+        Recipe::Source { includes, .. } if !includes.is_empty() => {
+            let unwritten = |error| {
+                Outcome::fail(Stage::Build, format!("cannot write an include file: {error}"))
+                    .because(Reason::OwnFault)
+            };
+            let option = write_includes(scratch, id, includes).map_err(unwritten)?;
+            Ok(format!("{options} {option}").trim_start().to_owned())
         }
-        // Not every driver takes quotes, so they are used only where nothing else would do.
-        let directory = directory.display().to_string();
-        let quote = if directory.contains(char::is_whitespace) { "\"" } else { "" };
-        Ok(format!("-I {quote}{directory}{quote}"))
+        _ => Ok(options.to_owned()),
     }
+}
+
+/// Returns the option that finds the files.
+fn write_includes(scratch: &Path, id: &Id, files: &[(&str, &str)]) -> io::Result<String> {
+    let directory = scratch.join(format!("{INCLUDE_DIRECTORY}{}", id.number));
+    for (name, text) in files {
+        let path = directory.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&directory))?;
+        fs::write(path, text)?;
+    }
+    // Not every driver takes quotes, so they are used only where nothing else would do.
+    let directory = directory.display().to_string();
+    let quote = if directory.contains(char::is_whitespace) { "\"" } else { "" };
+    Ok(format!("-I {quote}{directory}{quote}"))
 }
 
 fn with_log(program: ffi::Program, result: Result<(), ffi::Error>) -> Attempt {

@@ -26,6 +26,18 @@ impl Platform {
 impl Device {
     /// A query that the device does not know counts as a capability that it lacks.
     pub fn describe(&self) -> DeviceInfo {
+        let mut info = self.describe_names();
+        info.embedded_profile = self.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE";
+        for (name, probe) in LIMITS {
+            let value = self.probe(probe, &info);
+            info.limits.insert(name.to_string(), value);
+        }
+        info
+    }
+
+    /// Its names, versions and extensions. ROCm's offline devices tell no more: they answer 0 for
+    /// every limit, and crash when they are asked for their profile.
+    pub fn describe_names(&self) -> DeviceInfo {
         let kinds = [
             (CL_DEVICE_TYPE_GPU, DeviceType::Gpu),
             (CL_DEVICE_TYPE_CPU, DeviceType::Cpu),
@@ -39,7 +51,6 @@ impl Device {
             vendor: self.text(CL_DEVICE_VENDOR),
             kind: kinds.iter().find(|(bit, _)| kind & bit != 0).map(|(_, kind)| *kind),
             driver_version: self.text(CL_DRIVER_VERSION),
-            embedded_profile: self.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE",
             extensions: self
                 .text(CL_DEVICE_EXTENSIONS)
                 .split_whitespace()
@@ -65,10 +76,6 @@ impl Device {
         c_versions.dedup();
         info.c_versions =
             c_versions.iter().map(|v| format!("{}.{}", v / 100, v / 10 % 10)).collect();
-        for (name, probe) in LIMITS {
-            let value = self.probe(probe, &info);
-            info.limits.insert(name.to_string(), value);
-        }
         info
     }
 

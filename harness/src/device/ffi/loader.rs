@@ -224,6 +224,11 @@ pub fn own_platforms(name: &str, family: LoaderFamily) -> Result<Result<u32, Str
     })
 }
 
+/// Loads any library, and keeps it. Returns its path.
+pub fn find_library(name: &str) -> Result<PathBuf, LoadError> {
+    Opened::new(name, RTLD_LAZY).map(|library| library.path)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

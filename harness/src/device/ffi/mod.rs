@@ -62,7 +62,7 @@ pub use error::Error;
 pub use event::Event;
 pub use handle::{take_release_failure, text, Handle};
 pub use host_memory::HostMemory;
-pub use loader::{loader, open_library, own_platforms};
+pub use loader::{find_library, loader, open_library, own_platforms};
 pub use platform::{platforms, Device, Platform};
 pub use program::{Kernel, Program};
 pub use stdout::DivertedOutput;

@@ -3,11 +3,12 @@
 use std::ffi::{c_void, CStr};
 use std::ptr;
 
+use cl3::context::{CL_CONTEXT_DEVICES, CL_CONTEXT_PLATFORM};
 use cl3::device::{
     CL_DEVICE_PARTITION_MAX_SUB_DEVICES, CL_DEVICE_PARTITION_PROPERTIES, CL_DEVICE_TYPE_ALL,
     CL_DEVICE_VENDOR_ID,
 };
-use cl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
+use cl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_INVALID_PROPERTY, CL_PLATFORM_NOT_FOUND_KHR};
 
 use super::error::{Error, Result};
 use super::handle::{Class, Handle};
@@ -66,6 +67,21 @@ impl Platform {
             status!(clGetDeviceIDs(self.0, device_type, room, into, count))
         })?;
         Ok(found.into_iter().map(|raw| Device { raw, platform: *self }).collect())
+    }
+
+    /// The devices of a context that has this property, which need not be in the machine. None
+    /// where the platform does not know the property.
+    pub fn offline_devices(&self, property: u32) -> Result<Option<Vec<Device>>> {
+        let properties = [CL_CONTEXT_PLATFORM, self.0 as isize, property as isize, 1, 0];
+        let (properties, all) = (properties.as_ptr(), CL_DEVICE_TYPE_ALL);
+        let context = match create!(clCreateContextFromType(properties, all, None, ptr::null_mut()))
+        {
+            Err(error) if error.code == CL_INVALID_PROPERTY => return Ok(None),
+            made => Handle::new(Class::Context, made?),
+        };
+        let devices = context.info(CL_CONTEXT_DEVICES)?;
+        let device = |bytes| Device { raw: number(bytes) as usize as *mut c_void, platform: *self };
+        Ok(Some(devices.chunks(size_of::<usize>()).map(device).collect()))
     }
 
     pub fn address(&self) -> usize {

@@ -1,6 +1,6 @@
 //! What a worker does for each kind of job.
 
-use super::{health, Channel, Discovery, Job};
+use super::{compile, health, Channel, Discovery, Job};
 use crate::base::input::plain;
 use crate::device::{execute, ffi};
 use crate::process::{killed_by, protocol::MOST_RESULT_BYTES};
@@ -18,12 +18,17 @@ pub(super) fn failure(stage: Stage, error: impl ToString) -> Failure {
     Box::new(Outcome::fail(stage, error.to_string()))
 }
 
+pub(super) fn device_is_gone() -> Failure {
+    failure(Stage::Enumerate, "the device that was there at the start is gone")
+}
+
 /// What a worker keeps from one job to the next.
 #[derive(Default)]
 pub struct State {
     devices: Vec<ffi::Device>,
     /// Held by a builder or a batch. A GPU's context is slow to make, and a compiler's start-up work goes with the last one.
     session: Option<execute::Session>,
+    compiler: compile::Compiler,
 }
 
 impl State {
@@ -40,6 +45,9 @@ impl State {
             }
             Job::Hold { device } => self.session(device, channel).map(|_| Outcome::pass()),
             Job::Build { device, build } => self.build(device, &build, channel),
+            Job::Compile { reach, unit } => self.compiler.build(&reach, &unit, channel),
+            Job::ListOffline { property } => compile::list_offline_devices(property, channel),
+            Job::FindLibrary(name) => Ok(compile::find_library(&name, channel)),
             Job::Command { arguments, directory, stdout } => {
                 command(&arguments, directory, stdout, channel)
             }
@@ -53,16 +61,9 @@ impl State {
 
     fn device(&mut self, index: usize, channel: &Channel) -> Result<&ffi::Device, Failure> {
         if self.devices.is_empty() {
-            channel.enter(Stage::Load, "");
-            let platforms = ffi::platforms().map_err(|error| error.outcome(Stage::Load))?;
-            channel.enter(Stage::Enumerate, "");
-            for platform in platforms {
-                self.devices
-                    .extend(platform.devices().map_err(|error| error.outcome(Stage::Enumerate))?);
-            }
+            self.devices = compile::devices(channel)?;
         }
-        let gone = || failure(Stage::Enumerate, "the device that was there at the start is gone");
-        self.devices.get(index).ok_or_else(gone)
+        self.devices.get(index).ok_or_else(device_is_gone)
     }
 
     fn run(

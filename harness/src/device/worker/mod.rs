@@ -1,6 +1,7 @@
 //! Takes jobs from the parent, and answers them.
 
 mod channel;
+mod compile;
 mod health;
 mod jobs;
 
