@@ -1,6 +1,7 @@
-//! What clvet knows about each driver, and the variants that it can run a device as.
+//! What clvet knows about each driver, the variants that it can run a device as, and its targets.
 
 use super::hardware::Hardware;
+use super::targets::{Checked, TargetGroup};
 use super::variant::{Pattern, Variant};
 use crate::base::input::Source;
 use crate::base::yaml::{self, FileError, FormatVersion, OneOrMany};
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use wildmatch::WildMatch;
 
-/// A file of driver facts and variants.
+/// A file of driver facts, variants and targets.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DriversFile {
@@ -21,6 +22,8 @@ pub struct DriversFile {
     drivers: Vec<Driver>,
     #[serde(default)]
     variants: Vec<Variant>,
+    #[serde(default)]
+    targets: Vec<Checked>,
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -52,6 +55,7 @@ pub struct Driver {
 pub struct Drivers {
     drivers: Vec<Driver>,
     variants: Vec<Variant>,
+    targets: Vec<TargetGroup>,
 }
 
 impl Drivers {
@@ -62,6 +66,7 @@ impl Drivers {
             let file = source.load::<DriversFile>()?;
             all.drivers.extend(file.drivers);
             all.variants.extend(file.variants);
+            all.targets.extend(file.targets.into_iter().map(|checked| checked.0));
         }
         Ok(all)
     }
@@ -73,12 +78,15 @@ impl Drivers {
     }
 
     pub fn of(&self, library: &str, platform: Option<&str>) -> Driver {
-        let file_name = library.rsplit('/').next().unwrap_or_default();
         let matches = |driver: &&Driver| {
-            driver.library.iter().any(|glob| WildMatch::new(glob).matches(file_name))
+            is_among(library, &driver.library)
                 || platform.is_some() && driver.platform.as_deref() == platform
         };
         self.drivers.iter().find(matches).cloned().unwrap_or_default()
+    }
+
+    pub fn targets(&self, library: &str) -> Vec<&TargetGroup> {
+        self.targets.iter().filter(|group| is_among(library, &group.library)).collect()
     }
 
     /// The installed library of a driver that registers none.
@@ -99,4 +107,9 @@ impl Drivers {
         };
         names.iter().collect::<indexmap::IndexSet<_>>().into_iter().map(find).collect()
     }
+}
+
+fn is_among(library: &str, globs: &[String]) -> bool {
+    let file_name = library.rsplit('/').next().unwrap_or_default();
+    globs.iter().any(|glob| WildMatch::new(glob).matches(file_name))
 }

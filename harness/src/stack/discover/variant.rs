@@ -88,14 +88,17 @@ impl Variant {
     /// A missing wrapper is no fault of the stack, so it is refused before anything runs.
     pub(super) fn usable(&self) -> base::Result<&Self> {
         let Some(program) = self.wrapper.first() else { return Ok(self) };
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let is_found = match program.contains('/') {
-            true => Path::new(program).is_file(),
-            false => std::env::split_paths(&path).any(|folder| folder.join(program).is_file()),
-        };
         let missing = || {
             format!("the variant {} needs {program}, which is not installed; install it, or leave out --variant", self.name())
         };
-        is_found.then_some(self).ok_or_else(missing).map_err(base::Error::Usage)
+        is_installed(program).then_some(self).ok_or_else(missing).map_err(base::Error::Usage)
+    }
+}
+
+pub fn is_installed(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    match program.contains('/') {
+        true => Path::new(program).is_file(),
+        false => std::env::split_paths(&path).any(|folder| folder.join(program).is_file()),
     }
 }
