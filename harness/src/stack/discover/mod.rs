@@ -7,6 +7,7 @@ mod icds;
 mod layers;
 mod machine;
 mod standing;
+mod targets;
 mod variant;
 
 pub use drivers::{Driver, Drivers, DriversFile};
@@ -18,4 +19,5 @@ pub use icds::{registrations, variable, vendors_in_use, vendors_of, Registration
 pub use layers::layers;
 pub use machine::machine;
 pub use standing::{Roster, Standing};
-pub use variant::Variant;
+pub use targets::{takes, Compiler, TargetGroup, FEATURES_START};
+pub use variant::{is_installed, Variant};

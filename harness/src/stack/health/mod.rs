@@ -2,6 +2,7 @@
 
 mod claims;
 mod coexistence;
+mod compiler;
 mod device;
 mod environment;
 mod icd;
