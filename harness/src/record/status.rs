@@ -1,10 +1,29 @@
 //! Whether a record is green.
 
-use super::{NoDevicePolicy, OutcomeKind, Record, Run};
+use super::{CaseResult, NoDevicePolicy, OutcomeKind, Record, Run, Verdict, COMPILER_CHECK};
 use crate::base::Exit;
 use indexmap::{IndexMap, IndexSet};
 
+impl CaseResult {
+    /// Whether it is a pass of its builds alone.
+    pub fn is_compiled(&self) -> bool {
+        self.verdict == Verdict::Pass && self.outcome.compiled
+    }
+
+    /// Its verdict, as reports spell it.
+    pub fn word(&self) -> &'static str {
+        match self.is_compiled() {
+            true => "compiled",
+            false => self.verdict.name(),
+        }
+    }
+}
+
 impl Record {
+    pub fn is_compile_only(&self) -> bool {
+        !self.runs.is_empty() && self.runs.iter().all(|run| run.compile_only)
+    }
+
     pub fn exit_code(&self) -> Exit {
         if self.results.iter().any(|result| result.unexpected) || !self.gaps().is_empty() {
             return Exit::Red;
@@ -161,6 +180,14 @@ fn list_shards(indexes: impl Iterator<Item = u32>, count: u32) -> Option<String>
 }
 
 impl Run {
+    /// Whether one of its results comes from builds alone, whatever their outcome.
+    pub fn only_compiled(&self, result: &CaseResult) -> bool {
+        match result.is_health_check() {
+            true => result.case.name() == COMPILER_CHECK,
+            false => self.compile_only,
+        }
+    }
+
     /// Tells it from the other runs of a merge.
     pub fn name(&self) -> String {
         match self.shard {

@@ -5,34 +5,36 @@ use super::text::count;
 use crate::record::{CaseResult, Record, Verdict};
 use indexmap::IndexMap;
 
-/// The first three are always shown, and the others where they are not zero.
-const HEADINGS: [&str; 7] =
-    ["passed", "failed", "skipped", "xfailed", "xpassed", "flaky", "blocked"];
-const ALWAYS_SHOWN: usize = 3;
+const HEADINGS: [&str; 8] =
+    ["passed", "compiled", "failed", "skipped", "xfailed", "xpassed", "flaky", "blocked"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Counts([usize; HEADINGS.len()]);
 
 impl Counts {
-    fn add(&mut self, verdict: Verdict) {
-        self.0[match verdict {
-            Verdict::Pass => 0,
-            Verdict::Fail | Verdict::BuildError | Verdict::Crash | Verdict::Timeout => 1,
-            Verdict::Skip => 2,
-            Verdict::Xfail => 3,
-            Verdict::Xpass => 4,
-            Verdict::Flaky => 5,
-            Verdict::Blocked => 6,
+    fn add(&mut self, result: &CaseResult) {
+        self.0[match result.verdict {
+            Verdict::Pass => usize::from(result.is_compiled()),
+            Verdict::Fail | Verdict::BuildError | Verdict::Crash | Verdict::Timeout => 2,
+            Verdict::Skip => 3,
+            Verdict::Xfail => 4,
+            Verdict::Xpass => 5,
+            Verdict::Flaky => 6,
+            Verdict::Blocked => 7,
         }] += 1;
     }
 
-    fn shown(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..HEADINGS.len()).filter(|&at| at < ALWAYS_SHOWN || self.0[at] > 0)
+    /// Three are always shown, and the others where they are not zero.
+    fn shown(&self, is_compile_only: bool) -> impl Iterator<Item = usize> + '_ {
+        let always = [if is_compile_only { "compiled" } else { "passed" }, "failed", "skipped"];
+        (0..HEADINGS.len()).filter(move |&at| always.contains(&HEADINGS[at]) || self.0[at] > 0)
     }
 
-    fn line(&self) -> String {
-        let parts: Vec<_> =
-            self.shown().map(|at| format!("{} {}", self.0[at], HEADINGS[at])).collect();
+    fn line(&self, is_compile_only: bool) -> String {
+        let parts: Vec<_> = self
+            .shown(is_compile_only)
+            .map(|at| format!("{} {}", self.0[at], HEADINGS[at]))
+            .collect();
         parts.join(", ")
     }
 }
@@ -53,23 +55,25 @@ impl Tally {
 
     fn add(&mut self, result: &CaseResult) {
         if result.is_health_check() {
-            self.health.add(result.verdict);
+            self.health.add(result);
             self.unexpected_health += usize::from(result.unexpected);
         } else {
-            self.cases.add(result.verdict);
+            self.cases.add(result);
         }
     }
 
     pub fn health_line(&self) -> String {
-        format!("health checks: {}", self.health.line())
+        format!("health checks: {}", self.health.line(false))
     }
 
     fn health_word(&self) -> &'static str {
-        let [passed, _, skipped, xfailed, ..] = self.health.0;
+        let [passed, compiled, _, skipped, xfailed, ..] = self.health.0;
         match () {
             () if self.unexpected_health > 0 => "FAILED",
             () if xfailed > 0 => "xfail",
-            () if passed > 0 && (skipped == 0 || self.cases != Counts::default()) => "ok",
+            () if passed + compiled > 0 && (skipped == 0 || self.cases != Counts::default()) => {
+                "ok"
+            }
             () if skipped > 0 => "skip",
             () => "-",
         }
@@ -85,7 +89,11 @@ pub fn is_doctors(record: &Record) -> bool {
 /// The line that sums a record up, such as `9 passed, 0 failed, 3 skipped`.
 pub fn headline(record: &Record) -> String {
     let tally = Tally::of(record);
-    let mut line = if is_doctors(record) { tally.health_line() } else { tally.cases.line() };
+    let mut line = if is_doctors(record) {
+        tally.health_line()
+    } else {
+        tally.cases.line(record.is_compile_only())
+    };
     if tally.unexpected_health > 0 && !is_doctors(record) {
         line += &format!("; {} FAILED", count(tally.unexpected_health, "health check"));
     }
@@ -111,7 +119,8 @@ pub fn table(record: &Record, columns: &Columns) -> Vec<Vec<String>> {
         devices.entry(columns.name(result)).or_default().0.add(result);
     }
     let total = Tally::of(record).cases;
-    let shown: Vec<usize> = total.shown().filter(|_| !is_doctors(record)).collect();
+    let shown: Vec<usize> =
+        total.shown(record.is_compile_only()).filter(|_| !is_doctors(record)).collect();
     let row = |device: &str, health: &str, number: &dyn Fn(usize) -> String, about: &str| {
         let numbers = shown.iter().map(|&at| number(at));
         [device.into(), health.into()].into_iter().chain(numbers).chain([about.into()]).collect()

@@ -1,7 +1,7 @@
 //! The one pure function from an outcome and the rules to a verdict.
 
-use super::file::Action;
-use super::{suite_of, DeviceRules, InForce};
+use super::file::{Action, Rule};
+use super::{suite_of, DeviceRules, InForce, When};
 use crate::record::{
     AppliedRule, Attempt, CaseResult, Outcome, OutcomeKind, Verdict, HEALTH_SUITE,
 };
@@ -32,9 +32,18 @@ impl InForce {
 
     /// Whether a pass of a case that the rule names is an xpass. Health checks stop at the first
     /// that fails, so those before it pass even on the stack that `health::*` was written for.
-    fn expects_failure_of(&self, case: &str) -> bool {
+    fn expects_failure_of(&self, case: &str, pass: &Outcome) -> bool {
         let named_in_full = || self.applied.cases.iter().any(|pattern| pattern == case);
-        self.is_xfail() && (suite_of(case) != HEALTH_SUITE || named_in_full())
+        self.is_xfail()
+            && (suite_of(case) != HEALTH_SUITE || named_in_full())
+            && (!pass.compiled || self.is_about_builds())
+    }
+
+    /// Whether its fault would have shown with no launch.
+    fn is_about_builds(&self) -> bool {
+        let Rule { fault, when, .. } = &*self.rule;
+        fault.kinds == [OutcomeKind::BuildError]
+            || !when.is_empty() && when.iter().all(When::names_target)
     }
 
     /// Whether one of an outcome's failures is the one that the rule describes.
@@ -108,12 +117,14 @@ impl DeviceRules {
             return Judgement::new(Verdict::Flaky, first.is_none(), first);
         }
         match outcome.kind {
-            OutcomeKind::Pass => match self.of(case).find(|rule| rule.expects_failure_of(case)) {
-                Some(rule) => {
-                    Judgement::new(Verdict::Xpass, !rule.may_vary() && !allow_xpass, Some(rule))
+            OutcomeKind::Pass => {
+                match self.of(case).find(|rule| rule.expects_failure_of(case, outcome)) {
+                    Some(rule) => {
+                        Judgement::new(Verdict::Xpass, !rule.may_vary() && !allow_xpass, Some(rule))
+                    }
+                    None => Judgement::new(Verdict::Pass, false, None),
                 }
-                None => Judgement::new(Verdict::Pass, false, None),
-            },
+            }
             OutcomeKind::Skip => Judgement::new(
                 Verdict::Skip,
                 false,

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-/// The `variant` of a device that runs as it is.
+/// The `variant` of a device that runs as it is, and the `target` of one that is real.
 pub const NO_VARIANT: &str = "none";
 
 /// Conditions that must all hold.
@@ -23,6 +23,9 @@ pub struct When {
     /// The name of a variant, or `none`.
     #[serde(default)]
     variant: Values<Whole>,
+    /// The name of a target of `--compile-only`, or `none`.
+    #[serde(default)]
+    target: Values<Whole>,
     /// Part of the platform's name.
     #[serde(default)]
     platform: Values<Part>,
@@ -60,11 +63,13 @@ impl When {
     /// The conditions that do not hold. `device` is None for a health check that has none.
     pub fn misses(&self, machine: &Machine, icd: &str, device: Option<&Device>) -> Vec<Miss> {
         let variant = device.and_then(|device| device.variant.as_deref()).unwrap_or(NO_VARIANT);
+        let target = device.and_then(|device| device.target.as_deref()).unwrap_or(NO_VARIANT);
         let Machine { distribution, architecture, cpu_model, cpu_flags, .. } = machine;
         let release = format!("{} {}", machine.release, machine.codename);
         let of_machine = [
             self.icd.miss("icd", icd, |name| name.matches(icd)),
             self.variant.miss("variant", variant, |name| name.matches(variant)),
+            self.target.miss("target", target, |name| name.matches(target)),
             self.distribution.miss("distribution", distribution, |name| name.matches(distribution)),
             self.architecture.miss("architecture", architecture, |names| {
                 names.0.contains(&architecture.as_str())
@@ -80,6 +85,11 @@ impl When {
             None => vec![Miss::unless(!self.needs_device(), "when", "a device", "none")],
         };
         of_machine.into_iter().chain(of_device).flatten().collect()
+    }
+
+    /// Whether it was written for targets, and so for builds alone.
+    pub(super) fn names_target(&self) -> bool {
+        self.target.miss("target", "", |name| name.matches(NO_VARIANT)).is_some()
     }
 
     fn needs_device(&self) -> bool {

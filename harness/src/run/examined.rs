@@ -1,10 +1,11 @@
 //! What cases are run on and judged by.
 
-use super::{CommonOptions, RunInputs, Task};
+use super::{CommonOptions, RunInputs, RunOptions, Task};
 use crate::base::Result;
 use crate::process::{Launcher, Scratch, Stop};
 use crate::record::{AppliedRule, CaseId, DeviceLabel, Run};
 use crate::rules::DeviceRules;
+use crate::stack::discover::Registration;
 use crate::stack::health::{HealthCheck, HealthChecker, Stack};
 use crate::stack::packages::Packages;
 use crate::suite::Catalog;
@@ -34,6 +35,47 @@ impl ExaminedStack {
         spare: Option<&Path>,
         runs_kernels: bool,
     ) -> Result<Self> {
+        Self::examine_by(inputs, options, stop, spare, runs_kernels, |checker, icds| {
+            checker.examine(icds)
+        })
+    }
+
+    /// For `run` and `doctor`, which also try the compilers that need no device.
+    pub(super) fn for_run(
+        inputs: RunInputs,
+        options: &RunOptions,
+        stop: Stop,
+        spare: &Path,
+    ) -> Result<Self> {
+        let is_checked = !options.no_health_check;
+        Self::examine_by(inputs, &options.common, stop, Some(spare), is_checked, |checker, icds| {
+            if options.compile_only {
+                return checker.examine_compilers(icds, &options.targets);
+            }
+            let mut stack = checker.examine(icds)?;
+            if is_checked {
+                checker.try_idle_compilers(&mut stack)?;
+            }
+            Ok(stack)
+        })
+    }
+
+    /// For `clvet devices`: the devices and the targets, of which none is checked.
+    pub fn list(inputs: RunInputs, options: &CommonOptions, stop: Stop) -> Result<Self> {
+        Self::examine_by(inputs, options, stop, None, false, |checker, icds| {
+            let mut stack = checker.examine(icds)?;
+            checker.name_targets(&mut stack).map(|()| stack)
+        })
+    }
+
+    fn examine_by(
+        inputs: RunInputs,
+        options: &CommonOptions,
+        stop: Stop,
+        spare: Option<&Path>,
+        runs_kernels: bool,
+        examine: impl FnOnce(&HealthChecker, &[Registration]) -> Result<Stack> + Send,
+    ) -> Result<Self> {
         let RunInputs { machine, rules, drivers, variants, icds, .. } = &inputs;
         let launcher = Launcher::new(drivers.cache_variables(), stop, Scratch::new(spare)?)?;
         let packages = Packages::default();
@@ -51,7 +93,7 @@ impl ExaminedStack {
             fails_on_environment: options.fail_on_environment,
             joins_named_icds: options.joins_named_icds,
         };
-        let stack = options.preparing_threads()?.install(|| checker.examine(icds))?;
+        let stack = options.preparing_threads()?.install(|| examine(&checker, icds))?;
         let devices = stack.targets.iter().map(|target| &target.device);
         let rules = devices.map(|device| rules.on(machine, &device.icd, Some(device))).collect();
         Ok(Self { inputs, launcher, packages, stack, rules })

@@ -91,13 +91,7 @@ fn examine_and_run(
     out: &OutDir,
 ) -> Result<Finished> {
     let started = Instant::now();
-    let examined = ExaminedStack::examine(
-        inputs,
-        &options.common,
-        stop,
-        Some(out.path()),
-        !options.no_health_check,
-    )?;
+    let examined = ExaminedStack::for_run(inputs, options, stop, out.path())?;
     let run = &mut record.runs[0];
     examined.describe(run);
     let caches = Caches::new(&examined, options.cache.as_deref())?;
@@ -105,7 +99,9 @@ fn examine_and_run(
         tasks::tasks_of_run(&examined, cases.plan, &caches, options, run)
     })?;
     if let Some(Cases { catalog, plan, rerun }) = cases {
-        run.notes.extend(health::unchecked_claims(catalog, &examined.stack.targets));
+        if !options.compile_only {
+            run.notes.extend(health::unchecked_claims(catalog, &examined.stack.targets));
+        }
         run.unused_rules = examined.unused_rules(catalog, &tasks);
         let of_tasks = tasks.iter().map(|task| (&task.target.device.label, &task.id));
         for (device, case) in
@@ -124,8 +120,10 @@ fn examine_and_run(
         collector.take_over();
     }
     let (jobs, judge) = (options.common.jobs(), Judge { examined: &examined, options });
-    let scheduled = collector
-        .with_checkpoints(|| Pool::run(judge, &tasks, jobs, options.isolation, &collector));
+    let scheduled = collector.with_checkpoints(|| match options.compile_only {
+        true => pool::CompilePool::run(judge, &tasks, jobs, &collector),
+        false => Pool::run(judge, &tasks, jobs, options.isolation, &collector),
+    });
     if collector.has_nothing_to_show() {
         let why = examined.launcher.stop.reason().unwrap_or_default();
         console.note(&format!(

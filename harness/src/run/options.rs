@@ -89,6 +89,9 @@ pub struct RunOptions {
     pub isolation: Isolation,
     pub cache: Option<PathBuf>,
     pub seed: Option<u64>,
+    pub compile_only: bool,
+    /// The globs of `--target`.
+    pub targets: Vec<String>,
 }
 
 impl RunOptions {
@@ -100,6 +103,8 @@ impl RunOptions {
     /// The record of a run that has only just begun.
     pub(super) fn describe(&self, machine: &Machine, plan: Option<&Plan>, out: &Path) -> Run {
         let since_1970 = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH);
+        // A shard that only compiled must not stand in for one that ran.
+        let mode = if self.compile_only { "-compile-only" } else { "" };
         Run {
             clvet: env!("CARGO_PKG_VERSION").into(),
             started: since_1970.map_or(0, |elapsed| elapsed.as_secs()),
@@ -108,7 +113,8 @@ impl RunOptions {
             no_device_policy: self.common.no_device,
             allow_xpass: self.common.allow_xpass,
             shard: self.cases.shard,
-            plan: plan.map(|plan| plan.digest.clone()).unwrap_or_default(),
+            plan: plan.map(|plan| format!("{}{mode}", plan.digest)).unwrap_or_default(),
+            compile_only: self.compile_only,
             rerun_options: self.rerun_options(),
             machine: machine.clone(),
             goes_past_failures: true,

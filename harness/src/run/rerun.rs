@@ -22,6 +22,13 @@ impl Rerun {
     /// Gives `options` the earlier run's own, and its ICDs and variants as far as they are here.
     pub fn carry_over(options: &mut RunOptions) -> Result<Option<Self>> {
         let Some(record) = options.rerun_failed.clone() else { return Ok(None) };
+        if record.runs.iter().any(|run| run.compile_only) != record.is_compile_only()
+            || options.compile_only && !record.is_compile_only()
+        {
+            return Err(Error::Usage(
+                "--rerun-failed cannot mix cases that ran with cases that are only compiled".into(),
+            ));
+        }
         options.adopt(&record.runs);
         let mut rerun = Self { ids: HashSet::new(), owed: IndexMap::new(), notes: Vec::new() };
         for (device, cases) in record.runs.iter().flat_map(|run| &run.unfinished) {
@@ -83,6 +90,10 @@ impl Rerun {
         // The earlier ones come first, so that two of one name keep their labels.
         stack.icd.splice(..0, icds);
         stack.variant.splice(..0, variants);
+        // A run that had a real device beside its targets named none.
+        let devices = record.runs.iter().flat_map(|run| &run.devices);
+        let targets: Option<IndexSet<String>> = devices.map(|it| it.target.clone()).collect();
+        options.targets.extend(targets.unwrap_or_default());
         Ok(())
     }
 

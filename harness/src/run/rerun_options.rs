@@ -35,6 +35,7 @@ impl RunOptions {
                     }
                     "--no-default-rules" => common.no_default_rules = true,
                     "--fail-on-environment" => common.fail_on_environment = true,
+                    "--compile-only" => self.compile_only = true,
                     "--no-health-check" => self.no_health_check = true,
                     // A warm cache would hide the warnings.
                     "--fail-on-warnings" => (self.fail_on_warnings, self.cache) = (true, None),
@@ -63,6 +64,7 @@ impl RunOptions {
             ("--fail-on-warnings", self.fail_on_warnings),
             ("--fail-on-environment", self.common.fail_on_environment),
             ("--no-health-check", self.no_health_check),
+            ("--compile-only", self.compile_only),
         ];
         words.extend(flags.into_iter().filter(|(_, given)| *given).map(|(flag, _)| flag.into()));
         let drivers = self.common.stack.drivers.iter();

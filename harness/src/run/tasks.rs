@@ -9,7 +9,9 @@ use crate::base::{Error, Result};
 use crate::external::{self, Collected, Collection};
 use crate::process::lasting_cache;
 use crate::record::{CaseId, Listing, Outcome, OutcomeKind, Run};
+use crate::report::count;
 use crate::suite::plan::{Plan, Planned};
+use crate::suite::Body;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -81,7 +83,13 @@ pub(super) fn tasks_of_run<'a>(
         }
     };
     let rows = 0..examined.stack.targets.len();
-    let cases = rows.flat_map(|row| plan.cases.iter().map(move |planned| (row, planned)));
+    let (taken, idle): (Vec<_>, Vec<_>) =
+        plan.cases.iter().partition(|planned| !options.compile_only || may_have_programs(planned));
+    if !idle.is_empty() {
+        run.notes
+            .push(format!("not counted, for want of a program: {}", count(idle.len(), "case")));
+    }
+    let cases = rows.flat_map(|row| taken.iter().map(move |planned| (row, *planned)));
     let cases: Vec<Task> = cases
         .map(|(row, planned)| task(row, planned, planned.case.id.clone(), Work::Case))
         .collect();
@@ -111,6 +119,16 @@ pub(super) fn tasks_of_run<'a>(
     select_tests(plan, &mut tasks, run)?;
     tasks.iter_mut().enumerate().for_each(|(order, task)| task.order = order);
     Ok(tasks)
+}
+
+/// A case that waits for a parameter may turn out to have some.
+fn may_have_programs(planned: &Planned) -> bool {
+    !planned.programs.is_empty()
+        || match planned.case.body() {
+            Ok(Body::Steps(script)) => script.has_programs(),
+            Ok(Body::Outside(..)) => false,
+            Ok(Body::Unset(_)) | Err(_) => !planned.case.collects_tests(),
+        }
 }
 
 /// What stands in the place of an outside program's case.

@@ -47,7 +47,8 @@ impl Console {
         }
         let shard = run.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count));
         let (cases, devices) = (count(total, "case"), count(run.devices.len(), "device"));
-        let line = format!("running {cases} in all on {devices}{}", shard.unwrap_or_default());
+        let doing = if run.compile_only { "compiling" } else { "running" };
+        let line = format!("{doing} {cases} in all on {devices}{}", shard.unwrap_or_default());
         self.print(&[(Tone::Heading, line)]);
         if self.terminal {
             let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} {elapsed} {wide_msg}");
@@ -65,7 +66,7 @@ impl Console {
         if *verdict != Verdict::Blocked && !(routine && self.terminal) {
             let (tone, word) = match result.unexpected {
                 true => (Tone::Bad, verdict.name().to_uppercase()),
-                false => (if routine { Tone::Plain } else { Tone::Warning }, verdict.name().into()),
+                false => (if routine { Tone::Plain } else { Tone::Warning }, result.word().into()),
             };
             let attempts = match result.earlier_attempts.len() {
                 0 => String::new(),

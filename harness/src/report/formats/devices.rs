@@ -21,6 +21,10 @@ pub fn devices(run: &Run) -> String {
             let rows = device_rows(Some(icd), Some(device));
             lines.extend(rows.lines().iter().map(|line| format!("  {line}")));
         }
+        if !icd.targets.is_empty() {
+            lines.extend([String::new(), format!("{}: targets of --compile-only", icd.name)]);
+            lines.extend(target_rows(icd).lines().iter().map(|line| format!("  {line}")));
+        }
     }
     let mut notes = Rows::default();
     run.notes.iter().chain(&run.no_device).for_each(|note| notes.add("note", note));
@@ -29,6 +33,20 @@ pub fn devices(run: &Run) -> String {
         lines.extend(notes.lines());
     }
     lines.iter().map(|line| inert_line(line) + "\n").collect()
+}
+
+fn target_rows(icd: &Icd) -> Rows {
+    const NAMES_IN_LINE: usize = 6;
+    let mut rows = Rows::default();
+    let defaults =
+        icd.targets.iter().filter_map(|(name, it)| Some(format!("{name} for {}", it.as_ref()?)));
+    rows.add("by default", Vec::from_iter(defaults).join(", "));
+    let names = Vec::from_iter(icd.targets.keys().map(String::as_str));
+    rows.add(
+        "all",
+        Vec::from_iter(names.chunks(NAMES_IN_LINE).map(|line| line.join(" "))).join("\n"),
+    );
+    rows
 }
 
 pub fn machine_rows(run: &Run) -> Rows {

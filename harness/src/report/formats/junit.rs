@@ -36,6 +36,7 @@ impl Entry<'_> {
 
     fn message(&self) -> String {
         let message = match self {
+            Self::Result(result) if result.is_compiled() => result.outcome.message.clone(),
             Self::Result(result) => format!("{}: {}", result.verdict, explain::reason(result)),
             Self::Fault(_, why) => why.clone(),
         };
@@ -94,7 +95,9 @@ fn suites(record: &Record) -> IndexMap<String, Vec<Entry<'_>>> {
     }
     let columns = Columns::of(record);
     for result in &record.results {
-        let class = one_line(&format!("{}.{}", columns.name(result), result.case.suite()));
+        // A CI service calls every success a pass, so the name has to tell.
+        let mode = if record.runs[result.run].compile_only { "compile-only." } else { "" };
+        let class = one_line(&format!("{mode}{}.{}", columns.name(result), result.case.suite()));
         suites.entry(class).or_default().push(Entry::Result(result));
     }
     suites
@@ -191,7 +194,10 @@ fn with_short_time(tag: &BytesStart) -> quick_xml::Result<BytesStart<'static>> {
 }
 
 fn has_text(result: &CaseResult) -> bool {
-    result.verdict != Verdict::Pass || !result.warnings.is_empty() || !result.notes.is_empty()
+    result.verdict != Verdict::Pass
+        || result.is_compiled()
+        || !result.warnings.is_empty()
+        || !result.notes.is_empty()
 }
 
 /// GitLab wants attachments relative to the project, and Jenkins takes absolute paths.

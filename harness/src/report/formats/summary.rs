@@ -71,6 +71,11 @@ pub fn untested(record: &Record) -> Vec<String> {
                     some_of(why, 5).join("; ")
                 )
             }
+            None if run.compile_only
+                && record.results.iter().all(|it| it.run != index || it.is_health_check()) =>
+            {
+                "no case has a program to compile".into()
+            }
             None => "every case was skipped or blocked".into(),
         };
         reasons.push(if record.merged { format!("{}: {why}", run.name()) } else { why });
@@ -79,7 +84,12 @@ pub fn untested(record: &Record) -> Vec<String> {
 }
 
 /// The commands that turn a cause into a filed bug.
-fn next_steps(finding: &findings::Finding, number: usize, out: &Path) -> Vec<String> {
+fn next_steps(
+    record: &Record,
+    finding: &findings::Finding,
+    number: usize,
+    out: &Path,
+) -> Vec<String> {
     if bugreport::why_no_draft(&finding.cause).is_some() {
         return Vec::new();
     }
@@ -88,7 +98,11 @@ fn next_steps(finding: &findings::Finding, number: usize, out: &Path) -> Vec<Str
     let repro =
         ["clvet", "repro", &out, &example.case, "--device", &example.device, "--out", "repro"];
     let is_outside = example.failure().is_some_and(|it| it.stage == Some(Stage::Command));
-    (!is_outside).then(|| shell_line(repro)).into_iter().chain([draft]).collect()
+    (!is_outside && !record.runs[example.run].only_compiled(example))
+        .then(|| shell_line(repro))
+        .into_iter()
+        .chain([draft])
+        .collect()
 }
 
 fn each_once<'r>(
@@ -295,7 +309,7 @@ impl<'r> Page<'r> {
             if let Some(logs) = &finding.example().logs {
                 rows.add("logs", out.join(logs).display().to_string());
             }
-            rows.add("next", next_steps(finding, number, out).join("\n"));
+            rows.add("next", next_steps(self.record, finding, number, out).join("\n"));
             let (title, extent) = (&finding.cause.title, finding.extent(&self.columns));
             let heading = format!("Cause {number} of {}: {title} ({extent})", findings.len());
             self.section(&heading, Tone::Bad, rows.lines());

@@ -3,12 +3,14 @@
 mod attempts;
 mod batch;
 mod builder;
+mod compile;
 mod history;
 mod outside;
 mod queue;
 mod resume;
 
 pub use attempts::Attempts;
+pub use compile::CompilePool;
 
 use super::task::Prepared;
 use super::{capacity, Isolation, Judge, Task, Work};

@@ -1,6 +1,6 @@
 //! The results as the page's script reads them. Each text is stored once, and named by its index.
 
-use crate::record::{log_files, CaseResult, Folder, Record, Verdict};
+use crate::record::{log_files, CaseResult, Folder, Record};
 use crate::report::columns::Columns;
 use crate::report::explain::{rerun_command, Rows};
 use crate::report::problems::Problem;
@@ -40,7 +40,8 @@ struct Cell(
     Text,
     /// Index into `devices`.
     usize,
-    Verdict,
+    /// Its verdict's word.
+    &'static str,
     /// Whether it is unexpected.
     bool,
     /// Milliseconds.
@@ -196,7 +197,7 @@ pub fn write(
         }
         let (case, device) = (texts.add(&result.case), devices.insert_full(columns.name(result)).0);
         let (time, problem) = ((result.seconds * 1000.0) as u64, problem_of(result).map(|p| p.0));
-        Cell(case, device, result.verdict, result.unexpected, time, problem, details)
+        Cell(case, device, result.word(), result.unexpected, time, problem, details)
     };
     let results = record.results.iter().zip(details).map(cell).collect();
     let data =

@@ -58,6 +58,7 @@ fn escape(text: &str) -> String {
 
 fn status(record: &Record) -> &'static str {
     match record.exit_code() {
+        Exit::Green if record.is_compile_only() => "compiled",
         Exit::Green => "passed",
         Exit::Red => "failed",
         _ => "untested",
