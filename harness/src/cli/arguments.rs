@@ -135,6 +135,18 @@ pub struct RunArgs {
     /// Run cases on a device without checking it first
     #[arg(long, conflicts_with = "fail_on_environment", help_heading = "Devices")]
     no_health_check: bool,
+    /// Build every case's programs and launch nothing, on real devices and on targets, which need no GPU
+    #[arg(long, help_heading = "Devices")]
+    compile_only: bool,
+    /// Compile only for these of the targets that `clvet devices` lists [default: one of each GPU family]
+    #[arg(
+        long,
+        value_name = "GLOB",
+        requires = "compile_only",
+        conflicts_with = "variant",
+        help_heading = "Devices"
+    )]
+    target: Vec<String>,
     /// Fail a case whose build warns
     #[arg(long, conflicts_with = "cache", help_heading = "Verdicts")]
     fail_on_warnings: bool,
@@ -168,6 +180,8 @@ impl From<RunArgs> for RunOptions {
             isolation: args.isolation,
             cache: args.cache,
             seed: args.seed,
+            compile_only: args.compile_only,
+            targets: args.target,
         }
     }
 }

@@ -67,7 +67,7 @@ fn check(source: &Source, settings: &BTreeMap<String, String>) -> Result<bool, F
         Rules::load(one)?;
     } else if has("signatures") {
         Signatures::load(one)?;
-    } else if has("drivers") || has("variants") {
+    } else if has("drivers") || has("variants") || has("targets") {
         Drivers::load(one)?;
     } else {
         let cases = Catalog::load(one, settings)?.cases;

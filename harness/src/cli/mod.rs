@@ -39,7 +39,7 @@ enum Command {
     Run(Box<RunArgs>),
     /// Check the loader, each ICD and each device, and the ICDs together
     Doctor(CommonArgs),
-    /// Show the loader, the ICDs and their devices
+    /// Show the loader, the ICDs, their devices and their targets
     Devices(StackArgs),
     /// Print the cases that would run
     List(list::ListOptions),
@@ -109,7 +109,7 @@ fn complain(message: &str) {
 fn devices(stack: StackOptions) -> Result<Exit> {
     let options = CommonOptions { stack, ..CommonOptions::default() };
     let stop = Stop::on_signals()?;
-    let examined = ExaminedStack::examine(RunInputs::load(&options)?, &options, stop, None, false)?;
+    let examined = ExaminedStack::list(RunInputs::load(&options)?, &options, stop)?;
     let mut run = Run { machine: examined.inputs.machine.clone(), ..Run::default() };
     examined.describe(&mut run);
     let failed =
