@@ -55,6 +55,9 @@ impl<'r> Trials<'r> {
 
     pub fn witnesses(&self, own: Trial<'r>) -> Witnesses<'r> {
         let all = self.0.get(own.result.case.as_str()).into_iter().flatten();
+        // A case that was only compiled speaks of no later stage.
+        let is_build = own.result.failure().is_some_and(|it| it.stage == Some(Stage::Build));
+        let all = all.filter(|other| is_build || !other.result.outcome.compiled);
         let others: Vec<&Trial> = all.filter(|other| other.build() != own.build()).collect();
         let name = |other: &&&Trial| match (other.build().2, own.build().2) {
             (Some(machine), here) if Some(machine) != here => {
@@ -65,6 +68,7 @@ impl<'r> Trials<'r> {
         let passed = others.iter().filter(|other| other.result.outcome.kind == OutcomeKind::Pass);
         let independent = others.iter().filter(|other| other.driver() != own.driver());
         Witnesses {
+            is_only_compiled: passed.clone().any(|other| other.result.outcome.compiled),
             passed: passed.map(|other| name(&other)).collect(),
             independent: independent.map(|other| other.result).collect(),
             is_presumed_sound: own.is_shipped(),
@@ -76,6 +80,8 @@ impl<'r> Trials<'r> {
 pub struct Witnesses<'r> {
     /// Where the case passed, be it on another build of the same driver.
     passed: IndexSet<String>,
+    /// Whether one of those only built it.
+    is_only_compiled: bool,
     /// Its results on other drivers.
     independent: Vec<&'r CaseResult>,
     /// A shipped case has passed on several drivers before it was shipped.
@@ -103,7 +109,8 @@ impl Witnesses<'_> {
         } else if self.any_passed() {
             cause.blame = Blame::Stack;
             let devices = Vec::from_iter(self.passed.iter().map(String::as_str)).join(", ");
-            format!("This driver: the same case passes on {devices}.")
+            let does = if self.is_only_compiled { "compiles" } else { "passes" };
+            format!("This driver: the same case {does} on {devices}.")
         } else if self.is_presumed_sound && failure.outcome.stage != Some(Stage::Command) {
             if cause.blame.is_unknown() {
                 cause.blame = Blame::Stack;

@@ -286,7 +286,10 @@ pub fn reason(result: &CaseResult) -> String {
     let outcome = result.failure().unwrap_or(&result.outcome);
     let said = first_line(outcome.upstream_xfail.as_deref().unwrap_or(&outcome.message));
     match (&result.rule, result.verdict) {
-        (Some(applied), Verdict::Xpass) => format!("passed, against the rule: {}", rule(applied)),
+        (Some(applied), Verdict::Xpass) => {
+            let did = if outcome.compiled { "compiled" } else { "passed" };
+            format!("{did}, against the rule: {}", rule(applied))
+        }
         (Some(applied), _) => rule(applied),
         (None, Verdict::Flaky) => format!("an attempt ended in {}: {said}", outcome.kind),
         (None, Verdict::Blocked) if said.is_empty() => "the device failed a health check".into(),
@@ -297,8 +300,12 @@ pub fn reason(result: &CaseResult) -> String {
 /// The command that runs one case, or one device's health checks, again.
 pub fn rerun_command(run: &Run, result: &CaseResult) -> String {
     let mut words = vec!["clvet"];
+    let target = run.device(&result.device).and_then(|device| device.target.as_deref());
+    // `doctor` takes no target, so a few cases stand in for none.
+    let is_compile_check = result.is_health_check() && run.compile_only;
     if result.is_health_check() {
-        words.push("doctor");
+        words.push(if is_compile_check { "run" } else { "doctor" });
+        words.extend(["--compile-only", "--tag", "smoke"].into_iter().filter(|_| is_compile_check));
         let pairs = run.rerun_options.windows(2);
         let shared = pairs.filter(|pair| DOCTOR_OPTIONS.contains(&pair[0].as_str()));
         words.extend(shared.flatten().map(String::as_str));
@@ -316,6 +323,7 @@ pub fn rerun_command(run: &Run, result: &CaseResult) -> String {
     if let Some(variant) = run.device(&result.device).and_then(|device| device.variant.as_ref()) {
         words.extend(["--variant", variant]);
     }
+    words.extend(target.into_iter().flat_map(|name| ["--target", name]));
     words.extend(["--out", run.rerun_out.as_deref().unwrap_or(RERUN_OUT)]);
     if !result.is_health_check() {
         words.extend(result.case.starts_with('-').then_some("--"));

@@ -53,7 +53,8 @@ pub fn problems(record: &Record) -> Vec<Problem<'_>> {
         let mut rows = Rows::default();
         rows.add("rule", results[0].rule.as_ref().map(explain::rule).unwrap_or_default());
         let cases = results.iter().map(|r| format!("{} on {}", r.case, columns.name(r)));
-        rows.add("passed", some_of(cases, 8).join("\n"));
+        let did = if results[0].outcome.compiled { "compiled" } else { "passed" };
+        rows.add(did, some_of(cases, 8).join("\n"));
         rows.add("try", "Remove the rule, or narrow it.");
         let (title, extent) = ("an expected failure passes".into(), count(results.len(), "case"));
         problems.push(Problem { title, extent: Some(extent), rows, origin, results });

@@ -186,6 +186,11 @@ impl<'r> Subject<'r> {
     }
 
     fn stored(&self, directory: &Path) -> Result<StoredScript> {
+        if self.run.only_compiled(self.result) {
+            return Err(
+                self.refusal("it was only compiled; its folder has the source and the options")
+            );
+        }
         let logs = self.result.logs.as_deref();
         let path = directory.join(logs.unwrap_or_default()).join(log_files::SCRIPT);
         let unreadable = |error| whole_file_error(&path, plain(&error));

@@ -223,6 +223,7 @@ impl Writer<'_> {
         let line = |result: &CaseResult| {
             let device = self.record.runs[result.run].device(&result.device)?;
             let outcome = match result.outcome.kind {
+                OutcomeKind::Pass if result.outcome.compiled => "compiled",
                 OutcomeKind::Pass => "passed",
                 other => other.name(),
             };

@@ -2,7 +2,7 @@
 
 use super::worse::worsening;
 use crate::base::Exit;
-use crate::record::{CaseResult, Package, Record, Verdict};
+use crate::record::{CaseResult, Package, Record, Stage, Verdict};
 use crate::report::columns::Columns;
 use crate::report::explain;
 use crate::report::formats::console::{Line, Tone};
@@ -39,6 +39,15 @@ impl Change {
         let now_passes = matches!(new.verdict, Verdict::Pass | Verdict::Xpass);
         Some(match (old.verdict, new.verdict) {
             _ if is_red(new) && !was_broken => Self::Regression,
+            // That it builds says nothing of what a launch would show.
+            _ if new.outcome.compiled
+                && !old.outcome.compiled
+                && old.verdict != Verdict::Skip
+                && old.verdict != Verdict::Blocked
+                && old.outcome.stage != Some(Stage::Build) =>
+            {
+                Self::Skips
+            }
             // A rule makes the run green, but the case is no less broken for it.
             (Verdict::Pass, Verdict::Xfail) => Self::Regression,
             (Verdict::Pass | Verdict::Xpass | Verdict::Flaky, Verdict::Blocked) => Self::Blocked,
@@ -173,7 +182,7 @@ fn cells<'r>(record: &'r Record, columns: &Columns) -> IndexMap<(String, &'r str
 }
 
 fn transition(old: Option<&CaseResult>, new: Option<&CaseResult>) -> String {
-    let verdict = |result: Option<&CaseResult>| result.map_or("absent", |r| r.verdict.name());
+    let verdict = |result: Option<&CaseResult>| result.map_or("absent", CaseResult::word);
     let why = new.filter(|new| new.verdict != Verdict::Blocked).map(explain::reason);
     let why = old.zip(new).and_then(|(old, new)| worsening(old, new)).or(why);
     let why = why.filter(|why| !why.is_empty()).map(|why| format!(" ({})", shorten(&why, 200)));

@@ -76,7 +76,7 @@ fn on_device(result: Option<&CaseResult>, bearings: &[Bearing]) -> Rows {
     if let Some(result) = result {
         let colour =
             if result.unexpected { "makes the run red" } else { "does not make the run red" };
-        rows.add("verdict", format!("{}, which {colour}", result.verdict));
+        rows.add("verdict", format!("{}, which {colour}", result.word()));
     }
     let outcome = result.and_then(CaseResult::failure);
     if let Some(outcome) = outcome {

@@ -6,7 +6,7 @@ use crate::rules::{Version, When, NO_VARIANT};
 use serde::ser::{Serialize, Serializer};
 
 /// These are always written. The others only serve to tell a device from one where the case passes.
-const ALWAYS: [&str; 2] = ["icd", "driver"];
+const ALWAYS: [&str; 3] = ["icd", "driver", "target"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conditions(Vec<(&'static str, String)>);
@@ -79,6 +79,7 @@ impl<'r> RunDevice<'r> {
             ("icd", run.icd_of(self.label).map(|icd| icd.name.as_str())),
             ("driver", device.and_then(|device| Version::text_in(&device.info.driver_version))),
             ("variant", device.map(|device| device.variant.as_deref().unwrap_or(NO_VARIANT))),
+            ("target", device.and_then(|device| device.target.as_deref())),
             ("architecture", Some(&machine.architecture)),
             ("distribution", Some(&machine.distribution)),
             (
