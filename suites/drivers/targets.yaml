@@ -43,6 +43,10 @@ targets:
     environment: {RUSTICL_ENABLE: asahi}
     names: apple-m1
     families: {Apple: apple-m1}
+    # rusticl uploads constants while it builds, and panics since this library gives no fence to wait for.
+    skips-on:
+      output: '\] export failed\s+thread .* panicked at \S*pipe/context\.rs'
+      needs: its constant data uploaded, which takes a real Apple GPU
   - <<: *shim
     preload: libfreedreno_noop_drm_shim.so
     environment: {RUSTICL_ENABLE: freedreno, FD_GPU_ID: "630"}

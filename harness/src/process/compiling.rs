@@ -4,6 +4,7 @@ use super::{Cache, Launcher, TestDevice, Transcript, Worker};
 use crate::process::protocol::{Job, Reach};
 use crate::record::{Outcome, StepSite};
 use crate::script::{Script, Unit, Units};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 impl TestDevice {
@@ -38,10 +39,17 @@ impl<'a> UnitBuilder<'a> {
     pub fn build(&mut self, unit: &Unit, limit: Duration) -> Transcript {
         let running = self.worker.take().filter(Worker::is_alive);
         let job = Job::Compile { reach: self.device.reach(), unit: unit.clone() };
-        match running.map_or_else(|| self.launcher.start(&self.device.setting, self.cache), Ok) {
+        let setting = &self.device.setting;
+        let mut built = match running.map_or_else(|| self.launcher.start(setting, self.cache), Ok) {
             Ok(worker) => self.worker.insert(worker).perform(&job, limit),
-            Err(transcript) => *transcript,
+            Err(transcript) => return *transcript,
+        };
+        if let Some((output, needs)) = &setting.skips_on {
+            if built.outcome.kind.is_failure() && output.is_match(&built.output) {
+                built.outcome = Outcome::skip(format!("needs {needs}"));
+            }
         }
+        built
     }
 
     /// Has the process exit. If it does not do so cleanly, that is a failure in the transcript.
@@ -54,28 +62,33 @@ impl<'a> UnitBuilder<'a> {
 
 /// A failure ends nothing but the programs that are made from the one that failed.
 pub fn compiled(units: &Units, mut build: impl FnMut(&Unit) -> Transcript) -> Transcript {
-    let (mut whole, mut failed) = (Transcript::from(Outcome::pass()), Vec::new());
+    let mut whole = Transcript::from(Outcome::pass());
+    let (mut made, mut left_out) = (BTreeSet::new(), units.left_out.clone());
     for (index, placed) in units.placed.iter().enumerate() {
-        if whole.cancelled || failed.iter().any(|earlier| placed.inputs.contains(earlier)) {
+        if whole.cancelled || !placed.inputs.is_subset(&made) {
             continue;
         }
         let mut own = build(&placed.unit);
-        if own.outcome.kind.is_failure() {
-            failed.push(index);
+        if own.passed() {
+            made.insert(index);
+        } else if own.outcome.kind.is_failure() {
             // Each program has a log of its own, which no rule may read for another.
             let site = StepSite { resumed_after: vec![index], ..placed.site.clone() };
             own.outcome.message += &format!("\nin the step at {site}");
             own.outcome.further.iter_mut().for_each(|it| it.site = Some(site.clone()));
             own.outcome.site = Some(site);
+        } else {
+            left_out.insert(own.outcome.message.clone());
         }
         whole.join(own);
     }
-    let mut left_out = units.left_out.iter();
-    if units.placed.is_empty() {
+    let mut left_out = left_out.into_iter();
+    if !whole.outcome.kind.is_failure() {
         let none = || "its conditions leave it no program here".into();
-        whole.outcome = Outcome::skip(left_out.next().cloned().unwrap_or_else(none));
-    } else if whole.passed() {
-        whole.outcome = Outcome::compiled();
+        whole.outcome = match made.is_empty() {
+            true => Outcome::skip(left_out.next().unwrap_or_else(none)),
+            false => Outcome::compiled(),
+        };
     }
     whole.notes.extend(left_out.map(|why| format!("a part of the case was left out: it {why}")));
     whole

@@ -26,6 +26,8 @@ pub struct Setting {
     pub slowdown: Option<std::num::NonZeroU16>,
     /// For a target, the way to its compiler.
     pub reach: Option<Reach>,
+    /// For a target, the output of a build that fails for want of hardware, and what it needs.
+    pub skips_on: Option<(regex::Regex, String)>,
 }
 
 impl Setting {

@@ -148,3 +148,18 @@ fn a_gpu_driver_with_no_gpu_is_red_if_its_compiler_is_broken() {
         "{causes:#}"
     );
 }
+
+#[test]
+fn a_build_that_lacks_only_hardware_is_left_out_and_another_crash_is_not() {
+    let sandbox = Sandbox::with_suite(&marked_suite(&["a", "b", "c"]));
+    sandbox.write(
+        "d.yaml",
+        "version: 1
+targets:
+  - {library: libfault*, names: x, skips-on: {output: Assertion, needs: a fence},
+     environment: {CLVET_FAULT: 'abort@build:mark_a,segv@build:mark_b'}}",
+    );
+    let options = ["--compile-only", "--drivers", "d.yaml", "--target", "x", "-j1"];
+    let ran = sandbox.run_on(&fault_icd("fault.icd"), &options).exits(1).prints("needs a fence");
+    assert_eq!(ran.verdicts(), "a=skip b=crash c=pass");
+}

@@ -3,6 +3,7 @@
 use crate::record::{Device, Icd, Machine, Package, Run};
 use crate::report::explain::{package, Rows};
 use crate::report::text::{inert_line, shell_line};
+use crate::stack::discover::FEATURES_START;
 use std::collections::BTreeMap;
 
 /// The text of `clvet devices`.
@@ -36,16 +37,19 @@ pub fn devices(run: &Run) -> String {
 }
 
 fn target_rows(icd: &Icd) -> Rows {
-    const NAMES_IN_LINE: usize = 6;
+    const NAMES_IN_LINE: usize = 8;
     let mut rows = Rows::default();
     let defaults =
         icd.targets.iter().filter_map(|(name, it)| Some(format!("{name} for {}", it.as_ref()?)));
     rows.add("by default", Vec::from_iter(defaults).join(", "));
-    let names = Vec::from_iter(icd.targets.keys().map(String::as_str));
-    rows.add(
-        "all",
-        Vec::from_iter(names.chunks(NAMES_IN_LINE).map(|line| line.join(" "))).join("\n"),
-    );
+    let (with_features, mut names): (Vec<_>, Vec<_>) =
+        icd.targets.keys().map(String::as_str).partition(|name| name.contains(FEATURES_START));
+    names.sort_unstable();
+    let lines = names.chunks(NAMES_IN_LINE).map(|line| line.join(" "));
+    rows.add("targets", Vec::from_iter(lines).join("\n"));
+    if let Some(example) = with_features.last() {
+        rows.add("also", format!("{} names with features, such as {example}", with_features.len()));
+    }
     rows
 }
 

@@ -97,7 +97,7 @@ impl<'a> CompilePool<'a> {
         builder.quit(first.limit, &mut exit);
 
         for ((task, unit), shared) in units.iter().zip(transcripts) {
-            let failure = [&shared, &exit].into_iter().find(|it| !it.passed());
+            let failure = [&shared, &exit].into_iter().find(|it| it.outcome.kind.is_failure());
             let built = match failure {
                 _ if self.is_stopped() => return,
                 Some(failure) if !task.target.builds_by_command() => {
@@ -105,7 +105,8 @@ impl<'a> CompilePool<'a> {
                     let is_refusal = failure.outcome.kind == OutcomeKind::BuildError;
                     let transcript =
                         self.alone(task, unit, if is_refusal { cache } else { Cache::Cold });
-                    let in_batch = transcript.passed().then(|| failure.as_attempt(true));
+                    let in_batch =
+                        (!transcript.outcome.kind.is_failure()).then(|| failure.as_attempt(true));
                     Built { transcript, in_batch }
                 }
                 _ => Built { transcript: shared, in_batch: None },

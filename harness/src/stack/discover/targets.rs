@@ -1,5 +1,6 @@
 //! Targets: GPUs that a driver can compile for on a machine that does not have them.
 
+use super::variant::Pattern;
 use crate::base::yaml::{self, Error, OneOrMany};
 use crate::opencl::limit_names;
 use indexmap::IndexMap;
@@ -34,6 +35,8 @@ pub struct TargetGroup {
     /// Values of `device.NAME` that the targets do not tell.
     #[serde(default)]
     pub assume: Assumed,
+    /// The failures that come from there being no hardware, and say nothing of the compiler.
+    pub skips_on: Option<SkipsOn>,
     /// What to install where the targets cannot be reached.
     pub package: Option<String>,
 }
@@ -52,6 +55,15 @@ pub struct Compiler {
     /// The extensions and features to ask it about, by their macros.
     #[serde(default)]
     pub macros: Vec<String>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkipsOn {
+    /// A regex. A program is left out if its build fails, and its process prints a match.
+    pub output: Pattern,
+    /// What such a program needs.
+    pub needs: String,
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]

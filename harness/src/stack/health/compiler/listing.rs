@@ -67,8 +67,9 @@ impl<'d> HealthChecker<'d> {
                     (None, Some(compiler)) => Reach::Command(compiler.command(&name)),
                     (None, None) => Reach::Device(0),
                 };
+                let skips_on = group.skips_on.clone().map(|it| (it.output.0, it.needs));
                 let (variables, reach) = (group.variables(&name), Some(reach));
-                let setting = Setting { variables, reach, ..setting.clone() };
+                let setting = Setting { variables, reach, skips_on, ..setting.clone() };
                 let (icd, library) = (icd.name.clone(), icd.library.clone());
                 listing.targets.push(Target {
                     name,

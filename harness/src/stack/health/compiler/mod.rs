@@ -200,15 +200,20 @@ impl<'d> HealthChecker<'d> {
     fn build_all(&self, row: &TestDevice, scripts: &[Script]) -> (Transcript, Option<usize>) {
         let limit = row.setting.stretch(self.limit);
         let mut builder = UnitBuilder::new(self.launcher, row, Cache::Cold);
-        let (mut whole, mut failed) = (Transcript::from(Outcome::pass()), None);
+        let unbuilt = Outcome::skip("the target can build none of its programs");
+        let (mut whole, mut failed) = (Transcript::from(unbuilt), None);
         for (index, script) in scripts.iter().enumerate() {
-            if failed != Some(0) && script.unmet(&row.device.info).is_none() {
-                whole.join(compiled(&row.units(script), |unit| builder.build(unit, limit)));
-                failed = failed.or(whole.outcome.kind.is_failure().then_some(index));
+            if failed == Some(0) || script.unmet(&row.device.info).is_some() {
+                continue;
             }
-        }
-        if failed.is_none() {
-            whole.outcome = Outcome::compiled();
+            let built = compiled(&row.units(script), |unit| builder.build(unit, limit));
+            failed = failed.or(built.outcome.kind.is_failure().then_some(index));
+            match built.outcome.kind {
+                OutcomeKind::Skip => whole
+                    .notes
+                    .push(format!("a program was left out: it {}", built.outcome.message)),
+                _ => whole.join(built),
+            }
         }
         builder.quit(limit, &mut whole);
         row.setting.review(&mut whole);
