@@ -4,31 +4,25 @@ targets:
   # ROCm. The property is CL_CONTEXT_OFFLINE_DEVICES_AMD, which the platform does not advertise.
   - library: libamdocl*
     offline-devices: 0x403f
-    names: ["gfx94*", "gfx95*", "gfx9-4*"]
-    families: {AMD Instinct: gfx942}
+    names: "*"
+    families: {AMD Instinct: [gfx942, gfx90a], AMD Radeon: [gfx1201, gfx1100, gfx1030]}
+    # Not images or correctly rounded division: the driver turns those off in an offline device's compiler.
     assume:
-      <<: &rocm
+      <<: &any-gpu
         address_bits: 64
         little_endian: 1
         embedded: 0
         int64: 1
-        linker: 1
         float_inf_nan: 1
-        float_rounded_divide_sqrt: 1
         svm_coarse: 1
         local_mem_size: 65536
         max_work_group_size: 256
-        max_work_item_size_0: 1024
-        max_work_item_size_1: 1024
+        max_work_item_size_0: 256
+        max_work_item_size_1: 256
         max_constant_args: 8
         max_constant_buffer_size: 65536
         max_parameter_size: 1024
-      images: 0
-  - library: libamdocl*
-    offline-devices: 0x403f
-    names: "*"
-    families: {AMD Radeon: [gfx1201, gfx1100, gfx1030]}
-    assume: {<<: *rocm, images: 1}
+      linker: 1
 
   # rusticl, over a library that answers for the kernel's driver.
   - &shim
@@ -75,17 +69,4 @@ targets:
          __opencl_c_integer_dot_product_input_4x8bit, __opencl_c_integer_dot_product_input_4x8bit_packed,
          __opencl_c_program_scope_global_variables, __opencl_c_read_write_images, __opencl_c_subgroups,
          __opencl_c_work_group_collective_functions]
-    assume:
-      address_bits: 64
-      little_endian: 1
-      embedded: 0
-      int64: 1
-      float_inf_nan: 1
-      svm_coarse: 1
-      local_mem_size: 65536
-      max_work_group_size: 256
-      max_work_item_size_0: 256
-      max_work_item_size_1: 256
-      max_constant_args: 8
-      max_constant_buffer_size: 65536
-      max_parameter_size: 1024
+    assume: *any-gpu

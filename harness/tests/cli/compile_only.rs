@@ -73,7 +73,7 @@ fn each_program_of_a_case_is_judged_and_only_rules_about_builds_expect_a_failure
 
 #[test]
 fn a_user_adds_targets_and_a_program_is_built_once_for_each() {
-    let sound = "program: {source: 'int counted;', options: -DA}";
+    let sound = "program: {source: 'int counted(void);', options: -DA}";
     let sandbox = Sandbox::with_suite(&suite(&[
         ("a", sound),
         ("b", sound),
