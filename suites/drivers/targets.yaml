@@ -48,7 +48,8 @@ targets:
     families: {Adreno: adreno-630}
 
   # Intel's offline compiler, which has the driver's front end and back end.
-  - library: libigdrcl*
+  - library: libigdrcl.so*
+    package: intel-ocloc
     names: [bdw, skl, kbl, cfl, apl, glk, icllp, ehl, tgllp, rkl, adl-s, adl-p, adl-n, dg1, acm-g10, acm-g11, acm-g12, pvc,
             mtl-u, mtl-h, arl-h, lnl-m, bmg-g21, ptl-h]
     families: {Intel's integrated GPUs: [lnl-m, mtl-h, tgllp], Intel Arc: [bmg-g21, acm-g10]}
