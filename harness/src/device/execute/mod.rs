@@ -10,8 +10,8 @@ mod printed;
 mod program;
 mod query;
 
-pub use executor::unless_a_release_failed;
 pub use compile::{through_driver, with_command};
+pub use executor::unless_a_release_failed;
 
 use crate::device::ffi;
 use crate::record::{DeviceInfo, Outcome, Stage};
