@@ -136,7 +136,7 @@ pub struct RunArgs {
     #[arg(long, conflicts_with = "fail_on_environment", help_heading = "Devices")]
     no_health_check: bool,
     /// Build every case's programs and launch nothing, on real devices and on targets, which need no GPU
-    #[arg(long, help_heading = "Devices")]
+    #[arg(long, conflicts_with = "fail_on_environment", help_heading = "Devices")]
     compile_only: bool,
     /// Compile only for these of the targets that `clvet devices` lists [default: one of each GPU family]
     #[arg(

@@ -12,6 +12,9 @@ use crate::record::{
 use crate::stack::discover::{Absence, Driver, Registration, Standing};
 use std::path::Path;
 
+/// The fact that says why an ICD that was asked for has no device, where nothing is broken.
+pub const WHY_NO_DEVICE: &str = "why";
+
 /// An ICD, as a process that loaded it alone saw it.
 pub struct Probed {
     pub record: Icd,
@@ -202,7 +205,7 @@ fn lack_of_device(icd: &Probed, absence: Absence) -> Outcome {
         Absence::Natural(why) if icd.is_requested => {
             let message = format!("--icd asks for {}, which has no device", icd.record.name);
             let mut outcome = Outcome::fail(Stage::Enumerate, message);
-            outcome.add_fact("why", why);
+            outcome.add_fact(WHY_NO_DEVICE, why);
             outcome.blame = Blame::Environment;
             outcome
         }
