@@ -4,6 +4,7 @@
 mod claims;
 mod listing;
 
+use super::icd::WHY_NO_DEVICE;
 use super::surroundings::add_facts;
 use super::{script, HealthCheck, HealthChecker, Stack};
 use crate::base::input::Source;
@@ -22,16 +23,17 @@ impl<'d> HealthChecker<'d> {
     /// Examines the stack for a compile-only run. With no glob, its rows are the real devices and a
     /// target of each family. The error is also a glob that takes no target.
     pub fn examine_compilers(&self, icds: &[Registration], globs: &[String]) -> Result<Stack> {
-        let has_groups = |icd: &Registration| {
-            icd.library.as_ref().is_ok_and(|library| !self.drivers.targets(library).is_empty())
-        };
-        // One that `--icd` asks for may give a target in place of a device.
-        let lenient = |icd: &Registration| Registration {
-            is_requested: icd.is_requested && !has_groups(icd),
-            ..icd.clone()
-        };
-        let lenient = Vec::from_iter(icds.iter().map(lenient));
-        let mut stack = HealthChecker { runs_kernels: false, ..*self }.examine(&lenient)?;
+        let mut stack = HealthChecker { runs_kernels: false, ..*self }.examine(icds)?;
+        // An ICD that `--icd` asks for may give a target in place of a device.
+        for icd in stack.icds.iter().filter(|icd| !self.drivers.targets(&icd.library).is_empty()) {
+            let own = stack.checks.iter_mut().filter(|check| check.device == icd.name.as_str());
+            for outcome in own.map(|check| &mut check.transcript.outcome) {
+                let is_absence = outcome.blame == Blame::Environment;
+                if let Some(why) = outcome.facts.get(WHY_NO_DEVICE).filter(|_| is_absence) {
+                    *outcome = Outcome::skip(why);
+                }
+            }
+        }
         let mut listings = self.listings(&stack, |_| true)?;
         let chosen = choose(&listings, globs, &mut stack)?;
         if !globs.is_empty() {
