@@ -2,7 +2,7 @@
 
 use super::headers::Headers;
 use super::stored::as_written;
-use super::syntax::{BlockMut, For, Program, Script, Step, Structs, Word};
+use super::syntax::{BlockMut, Buffer, For, Program, Script, Step, Structs, Word};
 use super::MAIN;
 use crate::base::input::plain;
 use crate::base::yaml::{self, Error, Located, Node, OneOrMany, ShortOr, Value};
@@ -67,6 +67,9 @@ impl Expander<'_> {
         }
         for program in block.programs.values_mut() {
             self.inline(&mut program.value).map_err(|error| error.or_at(program.line))?;
+        }
+        for buffer in block.buffers.values_mut() {
+            self.inline_bytes(&mut buffer.value).map_err(|error| error.or_at(buffer.line))?;
         }
         for Located { line, value } in mem::take(block.steps) {
             let steps = match value {
@@ -211,6 +214,17 @@ impl Expander<'_> {
             }
             program.il_hex = Some(Word { line: path.line, value: hex::encode(self.bytes(&path)?) });
         }
+        Ok(())
+    }
+
+    fn inline_bytes(&self, buffer: &mut Buffer) -> Result<(), Error> {
+        let OneOrMany(files) = mem::take(&mut buffer.file);
+        let Some(first) = files.first() else { return buffer.raw_bytes().map(drop) };
+        if buffer.hex.is_some() {
+            return Err(first.error("the buffer has both `file` and `hex`; remove one"));
+        }
+        let parts = files.iter().map(|path| self.bytes(path).map(hex::encode));
+        buffer.hex = Some(Word { line: first.line, value: parts.collect::<Result<_, _>>()? });
         Ok(())
     }
 

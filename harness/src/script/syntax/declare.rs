@@ -153,6 +153,10 @@ mapping! {
         pub fill: Option<Formula>,
         /// The initial contents of a struct's fields.
         pub fields: Fields,
+        /// The initial contents as raw bytes: a file, or several joined, relative to the suite.
+        pub file: Words,
+        /// The same bytes in hexadecimal.
+        pub hex: Option<Word>,
         /// `false` leaves it unwritten.
         pub poison: Option<bool>,
         /// Makes a buffer of each index of the first dimension.
@@ -216,6 +220,19 @@ impl Buffer {
     /// The expressions of `len` or `shape`.
     pub fn dimensions(&self) -> impl Iterator<Item = &Formula> {
         self.len.iter().chain(self.shape.iter())
+    }
+
+    /// Whether it starts with values of its own, and not poison.
+    pub fn is_filled(&self) -> bool {
+        self.fill.is_some() || !self.fields.is_empty() || self.hex.is_some()
+    }
+
+    pub fn raw_bytes(&self) -> Result<Option<Vec<u8>>, crate::base::yaml::Error> {
+        let bytes = |digits: &Word| {
+            hex::decode(String::from_iter(digits.split_ascii_whitespace()))
+                .map_err(|_| digits.error("write each byte as two hexadecimal digits"))
+        };
+        self.hex.as_ref().map(bytes).transpose()
     }
 }
 

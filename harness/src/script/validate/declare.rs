@@ -194,7 +194,11 @@ impl<'s> Validator<'s> {
             }
         };
         let dimensions = buffer.dimensions().count();
-        let filled = buffer.fill.is_some() || !buffer.fields.is_empty();
+        let filled = buffer.is_filled();
+        ensure(
+            buffer.hex.is_none() || buffer.fill.is_none() && buffer.fields.is_empty(),
+            "a buffer with `file` or `hex` has no `fill` or `fields`; remove one",
+        )?;
         ensure(
             buffer.len.is_none() || dimensions == 1,
             "the buffer has both `len` and `shape`; remove one",

@@ -143,9 +143,16 @@ impl<'s> Walker<'s> {
                 parent.initial_part(range)
             }
             None if buffer.poison == Some(false) => None,
-            None => {
-                Some(self.encode(frame, (&layout, &shape), (&buffer.fill, &buffer.fields), name)?)
-            }
+            None => Some(match buffer.raw_bytes()? {
+                Some(bytes) if bytes.len() == size => bytes,
+                Some(bytes) => {
+                    let given = bytes.len();
+                    return Err(fault(format!("`{name}` takes {size} bytes, not {given}")));
+                }
+                None => {
+                    self.encode(frame, (&layout, &shape), (&buffer.fill, &buffer.fields), name)?
+                }
+            }),
         };
         let [row_pitch, slice_pitch, _] =
             self.triple(frame, &buffer.pitch, [0; 3])?.map(|it| it.saturating_mul(layout.size));
@@ -160,7 +167,7 @@ impl<'s> Walker<'s> {
         let storage = buffer.storage();
         Ok(Data {
             name: name.into(),
-            is_filled: buffer.fill.is_some() || !buffer.fields.is_empty(),
+            is_filled: buffer.is_filled(),
             image,
             parts: (0..parts).map(|_| self.new_id(name)).collect(),
             lends: !storage.is_object()
