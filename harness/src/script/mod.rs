@@ -29,6 +29,7 @@ mod walk;
 pub use event::Event;
 pub use recipe::Build;
 pub use stop::fault;
+pub use storage::{colour_scalar, image_format};
 pub use stored::{from_json, StoredScript};
 pub use syntax::Script;
 pub use units::{Unit, Units};

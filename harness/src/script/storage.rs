@@ -5,7 +5,7 @@ use super::syntax::{Buffer, ImageKind, MemoryFlag, MemoryKind, Word};
 use crate::base::yaml::{unknown, Error};
 use crate::opencl::names::{self, *};
 use crate::opencl::{ImageLayout, Placement};
-use crate::reference::Scalar;
+use crate::reference::{ElementType, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -89,6 +89,14 @@ fn format_part<T: PartialEq>(
         None => choices.next().ok_or_else(|| Error::new(format!("there is no {what}")))?,
     };
     Ok(names::constant(&format!("CL_{name}")).unwrap_or_default() as u32)
+}
+
+/// A format as a suite writes it: the pixel's type, the channel order and the channel type.
+pub fn image_format(order: u32, channel: u32) -> Option<(ElementType, &'static str, &'static str)> {
+    let is = |name: &str, code: u32| names::constant(&format!("CL_{name}")) == Some(code.into());
+    let (order, lanes) = ORDERS.into_iter().find(|(name, _)| is(name, order))?;
+    let (channel, scalar) = CHANNELS.into_iter().find(|(name, _)| is(name, channel))?;
+    Some((ElementType { scalar, lanes, complex: false }, order, channel))
 }
 
 impl ImageKind {
