@@ -5,6 +5,7 @@
 //! [`Tests`] runs suites under `cargo test` and `cargo nextest`.
 
 mod base;
+mod capture;
 mod cli;
 mod device;
 mod diagnose;

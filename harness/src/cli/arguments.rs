@@ -162,6 +162,9 @@ pub struct RunArgs {
     /// Keep the drivers' caches here between runs; health checks stay cold
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     cache: Option<PathBuf>,
+    /// Record each outside test that fails, so that `repro` works for it; that keeps its data
+    #[arg(long, help_heading = "Running")]
+    capture: bool,
     /// Vary the random inputs [default: 0]
     #[arg(long, value_name = "N", help_heading = "Running")]
     seed: Option<u64>,
@@ -179,6 +182,7 @@ impl From<RunArgs> for RunOptions {
             fail_fast: args.fail_fast,
             isolation: args.isolation,
             cache: args.cache,
+            capture: args.capture,
             seed: args.seed,
             compile_only: args.compile_only,
             targets: args.target,

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod arguments;
+mod capture;
 mod check;
 mod diagnose;
 mod explain;
@@ -55,6 +56,8 @@ enum Command {
     Repro(repro::ReproOptions),
     /// Search for a driver's faults with generated kernels
     Explore(explore::ExploreArgs),
+    /// Record a program's OpenCL work as a suite that replays it
+    Capture(capture::CaptureArgs),
     /// Print the JSON Schema of a kind of file, for editors
     Schema(generate::SchemaOptions),
     /// Write what a package installs beside the binary
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Diagnose(options) => options.run(),
         Command::Repro(options) => options.run(),
         Command::Explore(options) => options.run(),
+        Command::Capture(options) => options.run(),
         Command::Schema(options) => options.run(),
         Command::Generate(what) => what.run(),
     };

@@ -1,6 +1,7 @@
 //! A run from end to end: health checks, tasks, verdicts and reports.
 
 mod capacity;
+mod capture;
 mod cases;
 mod collector;
 mod examined;
@@ -15,6 +16,7 @@ mod task;
 mod tasks;
 mod view;
 
+pub use capture::Driver;
 pub use cases::CaseOptions;
 pub use examined::ExaminedStack;
 pub use inputs::RunInputs;
@@ -140,6 +142,12 @@ fn examine_and_run(
     let unmatched = cases.and_then(|cases| cases.plan.selection.unmatched());
     record.runs[0].incomplete = record.runs[0].incomplete.take().or(unmatched);
     faults.extend(scheduled.err());
+    if options.capture {
+        let (common, output) = (&options.common, (out, &console));
+        faults.extend(
+            capture::capture_failures(&examined, &tasks, common, &mut record, output).err(),
+        );
+    }
     drop(tasks);
 
     diagnose::explain(&mut record, &examined.inputs.signatures, &examined.packages);

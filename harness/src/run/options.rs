@@ -88,6 +88,7 @@ pub struct RunOptions {
     pub fail_fast: bool,
     pub isolation: Isolation,
     pub cache: Option<PathBuf>,
+    pub capture: bool,
     pub seed: Option<u64>,
     pub compile_only: bool,
     /// The globs of `--target`.
