@@ -25,9 +25,10 @@ pub use select::Wanted;
 
 use crate::base::input::{plain, whole_file_error};
 use crate::base::{Error, Result};
+use crate::capture::{REPLAY_RESULT_FILE, REPLAY_SCRIPT_FILE};
 use crate::record::{
-    log_files, CaseResult, Device, Folder, Icd, Outcome, OutcomeKind, Reason, Record, Run, Stage,
-    Verdict,
+    log_files, Attempt, CaseResult, Device, Folder, Icd, Outcome, OutcomeKind, Reason, Record, Run,
+    Stage, Verdict,
 };
 use crate::report::{one_line, rerun_command, shell_line, some_of, Program, Scrubber};
 use crate::script::StoredScript;
@@ -59,7 +60,10 @@ pub fn write(
 ) -> Result<String> {
     let record = Record::load(directory)?;
     let results = select::results(&record, wanted)?;
-    let subject = Subject::new(&record, results[0]);
+    // A health check's reproducer needs no logs, and any other says below what it misses.
+    let has_logs = results[0].logs.as_ref().is_some_and(|logs| directory.join(logs).is_dir());
+    let replayed = if has_logs { as_replayed(directory, results[0])? } else { None };
+    let subject = Subject::new(&record, replayed.as_ref().unwrap_or(results[0]));
     let result = subject.result;
     let small = subject.small(directory).filter(|small| small.is_portable && !full);
     let (mut files, limits) = match &small {
@@ -95,13 +99,19 @@ pub fn write(
         ),
     ];
     lines.extend(limits);
+    lines.extend(
+        replayed
+            .is_some()
+            .then(|| "It replays a recording, and holds the recorded program's data.".into()),
+    );
     lines.extend(subject.remarks(&results[1..]));
     Ok(lines.iter().map(|line| one_line(line) + "\n").collect())
 }
 
 /// The program for a bug report's own text, where the case is small enough.
 pub fn one_file(record: &Record, directory: &Path, result: &CaseResult) -> Option<Program> {
-    let subject = Subject::new(record, result);
+    let replayed = as_replayed(directory, result).ok()?;
+    let subject = Subject::new(record, replayed.as_ref().unwrap_or(result));
     let source = subject.small(directory)?.source;
     // The recipient's own registration names their version of the library.
     let icd = subject.icds.first()?;
@@ -112,6 +122,36 @@ pub fn one_file(record: &Record, directory: &Path, result: &CaseResult) -> Optio
     let run = readme::command(&subject);
     let command = format!("cc main.c -lOpenCL -lm\nmkdir -p vendors && {registration}\n{run}");
     Some(Program { source, command })
+}
+
+/// A file of a result's folder, if it is there.
+fn case_file<T, E: ToString>(
+    directory: &Path,
+    result: &CaseResult,
+    name: &str,
+    parse: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Result<Option<T>> {
+    let Some(logs) = &result.logs else { return Ok(None) };
+    let path = directory.join(logs).join(name);
+    let unreadable = |error| whole_file_error(&path, plain(&error));
+    let folder = Folder::open(directory).and_then(|it| it.below(logs)).map_err(unreadable)?;
+    if !folder.has(name) {
+        return Ok(None);
+    }
+    let bytes = folder.read(name, MAX_SCRIPT_BYTES).map_err(unreadable)?;
+    Ok(Some(parse(&bytes).map_err(|error| whole_file_error(&path, error.to_string()))?))
+}
+
+/// For an outside test that was recorded: its result, with the outcome of the replay.
+fn as_replayed(directory: &Path, result: &CaseResult) -> Result<Option<CaseResult>> {
+    let replay = case_file(directory, result, REPLAY_RESULT_FILE, |it| serde_json::from_slice(it))?;
+    Ok(replay.map(|Attempt { outcome, seconds, .. }| CaseResult {
+        run: result.run,
+        seconds,
+        logs: result.logs.clone(),
+        notes: result.notes.clone(),
+        ..CaseResult::new(result.device.clone(), result.case.clone(), outcome)
+    }))
 }
 
 impl<'r> Subject<'r> {
@@ -191,19 +231,15 @@ impl<'r> Subject<'r> {
                 self.refusal("it was only compiled; its folder has the source and the options")
             );
         }
-        let logs = self.result.logs.as_deref();
-        let path = directory.join(logs.unwrap_or_default()).join(log_files::SCRIPT);
-        let unreadable = |error| whole_file_error(&path, plain(&error));
-        let folder = logs
-            .map(|logs| Folder::open(directory)?.below(logs))
-            .transpose()
-            .map_err(unreadable)?;
-        let Some(folder) = folder.filter(|folder| folder.has(log_files::SCRIPT)) else {
-            return Err(self.refusal("it has no script.json, as the case runs an outside program"));
-        };
-        let bytes = folder.read(log_files::SCRIPT, MAX_SCRIPT_BYTES).map_err(unreadable)?;
-        Ok(StoredScript::parse(&bytes)
-            .map_err(|error| whole_file_error(&path, error.to_string()))?)
+        for name in [log_files::SCRIPT, REPLAY_SCRIPT_FILE] {
+            if let Some(script) = case_file(directory, self.result, name, StoredScript::parse)? {
+                return Ok(script);
+            }
+        }
+        Err(self.refusal(
+            "it has no script.json, as the case runs an outside program; \
+             `clvet run --capture` records one, where its replay fails too",
+        ))
     }
 
     fn replay(&self, listing: &mut Listing, stored: &StoredScript) -> Result<()> {

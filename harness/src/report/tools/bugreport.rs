@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use crate::base::{Error, Result};
+use crate::capture::REPLAY_SCRIPT_FILE;
 use crate::record::{
     log_files, Blame, CaseResult, Cause, Folder, OutcomeKind, Package, Reason, Record, Run,
 };
@@ -34,11 +35,13 @@ pub struct Program {
 }
 
 /// The drafts for a stored run, or for cause number `only`. `here` is as for [`Scrubber::new`].
+/// What `run --capture` recorded holds a program's data, and is used only `with_recordings`.
 pub fn bugreport(
     record: &Record,
     directory: &Path,
     markup: Markup,
     only: Option<usize>,
+    with_recordings: bool,
     here: &[String],
     program: &dyn Fn(&CaseResult) -> Option<Program>,
 ) -> Result<String> {
@@ -65,7 +68,7 @@ pub fn bugreport(
             let gap = if number > 1 { "\n" } else { "" };
             text += &format!("{gap}-------- cause {number} of {total} --------\n\n");
         }
-        let writer = Writer { record, directory, finding, columns: &columns };
+        let writer = Writer { record, directory, finding, columns: &columns, with_recordings };
         // Whoever asks for this one cause has held it against the specification.
         let is_insisted = only.is_some() && finding.cause.reason == Some(Reason::SameResultFromAll);
         text += &match why_no_draft(&finding.cause).filter(|_| !is_insisted) {
@@ -73,7 +76,10 @@ pub fn bugreport(
                 let (case, title) = (&finding.example().case, &finding.cause.title);
                 one_line(&scrubber.scrub(&format!("No draft for {case}: {why}: {title}"))) + "\n"
             }
-            None => writer.draft(program(finding.example())).text(markup, &scrubber),
+            None => {
+                let program = (!writer.withholds_recording()).then(|| program(finding.example()));
+                writer.draft(program.flatten()).text(markup, &scrubber)
+            }
         };
     }
     Ok(super::draft::inert(&text))
@@ -103,9 +109,18 @@ struct Writer<'r> {
     directory: &'r Path,
     finding: &'r Finding<'r>,
     columns: &'r Columns,
+    with_recordings: bool,
 }
 
 impl Writer<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.folder(self.finding.example()).is_some_and(|folder| folder.has(name))
+    }
+
+    fn withholds_recording(&self) -> bool {
+        !self.with_recordings && self.has(REPLAY_SCRIPT_FILE)
+    }
+
     fn draft(&self, program: Option<Program>) -> Draft {
         let example = self.finding.example();
         let (version, extent) =
@@ -197,7 +212,10 @@ impl Writer<'_> {
             steps +=
                 &format!("\n\n[Before sending, attach {}.]", Vec::from_iter(attached).join(", "));
         }
-        if self.folder(example).is_some_and(|folder| folder.has(log_files::SCRIPT)) {
+        if self.withholds_recording() {
+            steps += "\n\n[A recording of this test shows the failure. It holds the program's data, so it is\n\
+                      left out; if those may be published, draft this again with --with-recordings.]";
+        } else if self.has(log_files::SCRIPT) || self.has(REPLAY_SCRIPT_FILE) {
             let repro = shell_line(["clvet", "repro", "DIR", &example.case, "--out", "repro"]);
             steps += &format!(
                 "\n\nThe attached directory `repro` shows it without clvet; see its README.\n\

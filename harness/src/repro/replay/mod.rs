@@ -67,7 +67,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The words of every expression that shapes the steps. Those of an `assert` only judge them.
 fn inputs(script: &Script) -> IndexSet<String> {
     fn gather(value: &serde_json::Value, found: &mut IndexSet<String>) {
-        const IGNORED: [&str; 5] = ["assert", "as", "message", "source", "requires"];
+        const IGNORED: [&str; 6] = ["assert", "as", "hex", "message", "source", "requires"];
         match value {
             serde_json::Value::String(text) => found.extend(words(text).map(String::from)),
             serde_json::Value::Array(items) => items.iter().for_each(|item| gather(item, found)),
