@@ -68,6 +68,9 @@ pub enum ReportCommand {
         /// Only this cause, as the run's summary numbers them
         #[arg(long, value_name = "N")]
         cause: Option<usize>,
+        /// Use what `run --capture` recorded, which holds the programs' data
+        #[arg(long)]
+        with_recordings: bool,
     },
 }
 
@@ -133,10 +136,18 @@ impl ReportCommand {
                 Ok(diff.exit_code())
             }
             Self::Baseline { dir } => print(&report::baseline(&Record::load(dir)?)?),
-            Self::Bugreport { dir, format, cause } => {
+            Self::Bugreport { dir, format, cause, with_recordings } => {
                 let (record, here) = (Record::load(&dir)?, private_names());
                 let program = |result: &_| crate::repro::one_file(&record, &dir, result);
-                print(&report::bugreport(&record, &dir, format, cause, &here, &program)?)
+                print(&report::bugreport(
+                    &record,
+                    &dir,
+                    format,
+                    cause,
+                    with_recordings,
+                    &here,
+                    &program,
+                )?)
             }
         }
     }

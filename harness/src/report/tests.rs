@@ -161,7 +161,7 @@ fn a_draft_is_filed_against_the_first_installed_suspect() {
     record.results[0].outcome.log += "\nin /home/ann/cache on builder-9";
     record.runs[0].machine.private = vec!["builder-9".into()];
     let draft = |record: &Record| {
-        bugreport(record, Path::new("out"), Markup::Debian, None, &[], &|_| None).unwrap()
+        bugreport(record, Path::new("out"), Markup::Debian, None, false, &[], &|_| None).unwrap()
     };
     let text = draft(&record);
     assert!(text.contains("\n\nPackage: binutils\nVersion: 2.40-2\n"), "{text}");
@@ -238,7 +238,7 @@ proptest! {
         let dir = tempfile::tempdir().unwrap();
         let page = page_of(&record, &OutDir::open(dir.path()).unwrap());
         prop_assert!(page.matches("</script>").count() == 2 && !page.contains("<a>"));
-        let draft = bugreport(&record, dir.path(), Markup::Markdown, None, &[], &|_| None).unwrap();
+        let draft = bugreport(&record, dir.path(), Markup::Markdown, None, false, &[], &|_| None).unwrap();
         let shown = summary_of(&record) + &devices(&record.runs[0]) + &draft;
         let commands = github::annotations(&record, Path::new(""));
         prop_assert!(shown.lines().all(|line| !line.trim_start().starts_with("::")));
