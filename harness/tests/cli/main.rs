@@ -1,6 +1,7 @@
 //! Tests of the `clvet` binary, on real drivers.
 
 mod adapters;
+mod capture;
 mod compile_only;
 mod diagnosis;
 mod environment;
