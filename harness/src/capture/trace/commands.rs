@@ -14,7 +14,7 @@ impl<'r> Reader<'r> {
         let &Object::Queue(queue) = self.object(call.number_of("queue"))? else { return unknown() };
         let is_ordered = !self.trace.queues[queue].out_of_order;
         let mut after = self.awaited(call)?;
-        after.retain(|&other| !is_ordered || !self.unfinished[queue].contains(&other));
+        after.retain(|&other| !is_ordered || self.unfinished[queue].binary_search(&other).is_err());
         let work = self.work(call)?;
         let is_needless = call.answer == Answer::Success
             && after.is_empty()
@@ -128,7 +128,8 @@ impl<'r> Reader<'r> {
 
     fn is_unfinished(&self, action: usize) -> bool {
         let queue = self.unfinished.get(self.trace.actions[action].queue);
-        self.open_user_events.contains(&action) || queue.is_some_and(|it| it.contains(&action))
+        self.open_user_events.contains(&action)
+            || queue.is_some_and(|it| it.binary_search(&action).is_ok())
     }
 
     fn awaited(&self, call: &Call) -> Replayable<Vec<usize>> {
