@@ -19,7 +19,7 @@ static struct {
     /* A child of fork() makes files of its own, but only once it has a call to record. */
     bool is_unopened;
     unsigned long calls_begun;
-    uint64_t data_size, bytes_left, commands_left;
+    uint64_t data_size, bytes_left, memory_left, commands_left;
 } state;
 
 /* A function whose name ends in `_locked` needs the mutex held. */
@@ -57,6 +57,7 @@ static bool is_on_locked(void) {
         state.is_on = true;
         state.data_size = 0;
         state.bytes_left = limit("CLVET_RECORD_BYTES");
+        state.memory_left = limit("CLVET_RECORD_MEMORY");
         state.commands_left = limit("CLVET_RECORD_COMMANDS");
         if (state.calls < 0 || state.data < 0)
             stop_locked("unwritable");
@@ -92,9 +93,9 @@ static bool spend_locked(uint64_t *left, uint64_t amount, const char *reason) {
     return state.is_on;
 }
 
-void spend_bytes(size_t size) {
+void spend_memory(size_t size) {
     lock();
-    spend_locked(&state.bytes_left, size, "bytes");
+    spend_locked(&state.memory_left, size, "memory");
     unlock();
 }
 

@@ -29,8 +29,8 @@ typedef struct {
 } block;
 
 void open_log(void);
-/* Counts towards the limit on size. */
-void spend_bytes(size_t size);
+/* Counts towards the limit on allocations. */
+void spend_memory(size_t size);
 /* Counts towards the limit on commands. */
 void spend_command(void);
 

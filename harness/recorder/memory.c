@@ -69,7 +69,7 @@ static void *clSVMAlloc(handle context, cl_flags flags, size_t size, cl_uint ali
     void *start = NEXT(clSVMAlloc)(context, flags, size, alignment);
     shared *it = start ? malloc(sizeof *it) : NULL;
     if (it) {
-        spend_bytes(size);
+        spend_memory(size);
         pthread_mutex_lock(&mutex);
         *it = (shared){start, size, all_shared};
         all_shared = it;
@@ -95,10 +95,10 @@ static void begin_buffer(line *call, const char *name, cl_flags flags, size_t si
     }
 }
 
-/* A replay makes all its memory at the start, so that counts as data do. */
+/* A replay makes all its memory at the start, so what the program releases still counts. */
 static handle counted(handle made, size_t size) {
     if (made)
-        spend_bytes(size);
+        spend_memory(size);
     return made;
 }
 
@@ -172,7 +172,7 @@ static handle end_image(line *call, handle made, cl_int own, cl_int *status, con
         image_region(it, region);
         block pixels = image_block(made, host, region, it->row_pitch, it->slice_pitch);
         put_block(call, "data", pixels);
-        spend_bytes(pixels.width * pixels.rows * pixels.slices);
+        spend_memory(pixels.width * pixels.rows * pixels.slices);
     }
     send_line(call);
     return made;

@@ -17,6 +17,8 @@ pub struct Findings {
     pub lines: Vec<String>,
     /// The values that the case is to check.
     pub expected: Sights,
+    /// In any of its replays: a fault of timing need not show in the last.
+    pub has_failed: bool,
     pub failure: Option<FailedReplay>,
     /// Why it is no valid case.
     pub flaw: Option<String>,
@@ -60,8 +62,7 @@ impl Inquiry<'_, '_> {
         let (tested, bare) = (self.bench.tested, self.load(self.trace, &Sights::new())?);
         let own = bare.observe(tested)?;
         let outcome = own.transcript.outcome.clone();
-        if outcome.reason == Some(Reason::BadStep) || outcome.kind == OutcomeKind::Skip {
-            self.found.flaw = Some(format!("it does not run: {}", outcome.headline()));
+        if self.is_flawed(&outcome) {
             return Ok(());
         }
         let faithful = self.hold_against_program(&own.sights);
@@ -81,7 +82,11 @@ impl Inquiry<'_, '_> {
             }
             false => (bare, own.transcript),
         };
+        if self.is_flawed(&transcript.outcome) {
+            return Ok(());
+        }
         let has_failed = transcript.outcome.kind.is_failure();
+        self.found.has_failed |= has_failed;
         self.say(match has_failed {
             true => {
                 format!("The replay fails on {}: {}.", label(tested), describe(&transcript.outcome))
@@ -102,6 +107,14 @@ impl Inquiry<'_, '_> {
         let script = loaded.into_script().filter(|_| has_failed);
         self.found.failure = script.map(|script| FailedReplay { script, transcript });
         Ok(())
+    }
+
+    /// Whether an outcome tells of the case, and not of the driver.
+    fn is_flawed(&mut self, outcome: &Outcome) -> bool {
+        if outcome.reason == Some(Reason::BadStep) || outcome.kind == OutcomeKind::Skip {
+            self.found.flaw = Some(format!("it does not run: {}", outcome.headline()));
+        }
+        self.found.flaw.is_some()
     }
 
     fn mismatch(&self, (_, memory): Sight, got: &[u8], expected: &[u8]) -> Option<Mismatch> {
@@ -166,7 +179,7 @@ impl Inquiry<'_, '_> {
         }
         let checks = theirs.sights.len();
         self.say(format!(
-            "The replay passes on the reference {name}, which gives {checks} of its checks."
+            "The replay passes on the reference {name}, whose results are the checks."
         ));
         if let Some(&first) = unsteady.first() {
             self.say(format!(
@@ -179,7 +192,7 @@ impl Inquiry<'_, '_> {
             self.suspect = Some(first);
         }
         let difference = self.first_difference(&own.sights, &theirs.sights);
-        self.found.expected = theirs.sights;
+        (self.found.expected, self.found.has_failed) = (theirs.sights, difference.is_some());
         difference.map_or(Ok(()), |read| self.locate(reference, read))
     }
 
@@ -188,7 +201,7 @@ impl Inquiry<'_, '_> {
         let (last, memory) = read.0;
         let mut probed = self.trace.clone();
         probed.actions.truncate(last + 1);
-        let (mut room, mut is_thorough) = (self.bench.limits.bytes, true);
+        let (mut room, mut is_thorough) = (self.bench.limits.memory / 2, true);
         for place in self.trace.feeding(last, memory).into_iter().rev() {
             let action = &self.trace.actions[place];
             let Work::Launch(launch) = &action.work else { continue };

@@ -13,8 +13,10 @@ const LAYER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recorder.so"));
 /// What one process may record.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// Its data and the memory that it allocates, together.
+    /// Of its data.
     pub bytes: u64,
+    /// Of all that it allocates.
+    pub memory: u64,
     pub commands: u64,
 }
 
@@ -22,6 +24,7 @@ pub struct Limits {
 #[derive(Clone, Copy)]
 pub enum Cut {
     Bytes,
+    Memory,
     Commands,
     Unwritable,
 }
@@ -69,6 +72,7 @@ pub fn record<T>(
         ("OPENCL_LAYERS", layers.join(":")),
         ("CLVET_RECORD", folder.path().display().to_string()),
         ("CLVET_RECORD_BYTES", limits.bytes.to_string()),
+        ("CLVET_RECORD_MEMORY", limits.memory.to_string()),
         ("CLVET_RECORD_COMMANDS", limits.commands.to_string()),
         // Its cache would hand the driver a binary in place of the source.
         ("PYOPENCL_NO_CACHE", "1".into()),
@@ -88,6 +92,7 @@ fn logs_in(folder: &Path) -> io::Result<Vec<Log>> {
         let cut = match path.extension().and_then(|extension| extension.to_str()) {
             Some("calls") => None,
             Some("bytes") => Some(Cut::Bytes),
+            Some("memory") => Some(Cut::Memory),
             Some("commands") => Some(Cut::Commands),
             Some("unwritable") => Some(Cut::Unwritable),
             _ => continue,

@@ -28,12 +28,13 @@ pub const SUITE_FILE: &str = "suite.yaml";
 /// In the folder of an outside test whose replay failed: its script, and its [`crate::record::Attempt`].
 pub const REPLAY_SCRIPT_FILE: &str = "replay-script.json";
 pub const REPLAY_RESULT_FILE: &str = "replay-result.json";
-pub const DEFAULT_MEBIBYTES: u64 = 512;
+pub const DEFAULT_MEBIBYTES: u64 = 256;
 
 impl Limits {
     pub fn of_mebibytes(mebibytes: u64) -> Self {
-        // More commands might not fit in a suite file.
-        Self { bytes: mebibytes.saturating_mul(1 << 20), commands: 20_000 }
+        let bytes = mebibytes.saturating_mul(1 << 20);
+        // Memory with no data costs a replay far less. More commands might not fit in a suite file.
+        Self { bytes, memory: bytes.saturating_mul(8), commands: 20_000 }
     }
 }
 
@@ -70,7 +71,9 @@ pub struct Capture {
     pub files: Files,
     /// What the user should know, a sentence or a line of a report each.
     pub lines: Vec<String>,
-    /// The first.
+    /// Whether any replay did.
+    pub has_failed: bool,
+    /// The first that `clvet repro` can show.
     pub failure: Option<FailedReplay>,
 }
 
@@ -104,7 +107,7 @@ impl Recording {
                 continue;
             }
             let mut case = text::case(&trace, &found.expected, bench.tolerance, &prefix);
-            capture.lines.push(format!("capture::{name}, of {} steps:", case.actions.len()));
+            capture.lines.push(format!("capture::{name} (steps: {})", case.actions.len()));
             capture.lines.extend(lines.iter().map(|line| format!("  {line}")));
             // These come last, so that the steps keep the lines that a replay named.
             case.lines.extend((!gaps.is_empty()).then(|| "tags: partial".into()));
@@ -116,6 +119,7 @@ impl Recording {
                 case.lines.push(format!("description: {}", text::quoted(&lines.join(" "))));
             }
             capture.files.append(&mut case.files);
+            capture.has_failed |= found.has_failed;
             capture.failure = capture.failure.or(found.failure);
             cases.push((name, case.lines));
         }
@@ -141,10 +145,11 @@ impl Recording {
             _ => Ending::Well,
         };
         let mut trace = trace::read(&log.calls(), ending, &bench.tested.target.device.info.name);
-        let Limits { bytes, commands } = bench.limits;
+        let Limits { bytes, memory, commands } = bench.limits;
         trace.gaps.extend(log.cut.map(|cut| {
             let why = match cut {
-                Cut::Bytes => format!("at the limit of {} MiB", bytes >> 20),
+                Cut::Bytes => format!("at the limit of {} MiB of data", bytes >> 20),
+                Cut::Memory => format!("at the limit of {} MiB of allocations", memory >> 20),
                 Cut::Commands => format!("at the limit of {commands} commands"),
                 Cut::Unwritable => "when the scratch directory took no more".into(),
             };

@@ -68,7 +68,7 @@ impl Loaded {
 
     /// The worker is recorded as any program is, so its reads are on disk even if it crashes later.
     pub fn observe(&self, device: DeviceAccess) -> Result<Replay> {
-        let limits = Limits { bytes: u64::MAX, commands: u64::MAX };
+        let limits = Limits { bytes: u64::MAX, memory: u64::MAX, commands: u64::MAX };
         let (transcript, logs) = log::record(device, limits, |device| self.run(device))?;
         let calls = logs.iter().flat_map(|log| log.calls());
         let seen = Vec::from_iter(calls.filter_map(|call| call.bytes("seen")));

@@ -28,7 +28,7 @@ pub struct CaptureArgs {
     /// The relative error allowed in floating-point results [default: 1e-4 for float, 1e-10 for double]
     #[arg(long, value_name = "R", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
-    /// Stop recording a process once its data and buffers come to this much; the program runs on
+    /// Stop recording a process once its data come to this much, or its buffers to 8 times that; the program runs on
     #[arg(long, value_name = "MIB", default_value_t = capture::DEFAULT_MEBIBYTES, value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
     /// Only record: write the suite with no checks, and do not run it
@@ -98,7 +98,7 @@ impl CaptureArgs {
                 ),
             ]);
         }
-        let has_failed = recording.program.outcome.kind.is_failure() || capture.failure.is_some();
+        let has_failed = recording.program.outcome.kind.is_failure() || capture.has_failed;
         Ok(match capture.files.is_empty() {
             _ if has_failed || stopped.is_some() => Exit::Red,
             true => Exit::NothingToTest,

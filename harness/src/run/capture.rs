@@ -117,14 +117,13 @@ pub(super) fn capture_failures(
             true => keep(recording.capture(&bench)?, result, out)?,
             false => result.notes.push("it did not fail again while it was recorded".into()),
         }
-        let said = result.notes.iter().map(|note| format!("  {note}"));
-        said.for_each(|line| console.note(&line));
+        result.notes.iter().for_each(|note| console.note(note));
     }
     Ok(())
 }
 
 fn keep(capture: Capture, result: &mut CaseResult, out: &OutDir) -> Result<()> {
-    let Capture { mut files, lines, failure } = capture;
+    let Capture { mut files, lines, failure, .. } = capture;
     files.extend(failure.map(stored).transpose()?.into_iter().flatten());
     result.notes.extend(lines.iter().map(|line| line.trim().to_owned()));
     if files.is_empty() {

@@ -28,7 +28,7 @@ fn every_kind_of_call_of_each_process_and_thread_gives_what_the_program_read() {
     let script = "./tour programs && ./tour transfers && ./tour threads";
     let captured = capture(&sandbox, &["--icd", "pocl"], &["sh", "-c", script]).exits(0);
     let captured = captured.prints("hold the program's data");
-    assert_eq!(captured.stdout.matches("steps:\n  The replay passes").count(), 3, "{captured:?}");
+    assert_eq!(captured.stdout.matches(")\n  The replay passes").count(), 3, "{captured:?}");
     let suite = sandbox.read("c/suite.yaml");
     assert_eq!(suite.matches("{check: ").count(), 1 + 6 + 4 * 20, "{suite}");
     assert!(suite.contains("{type: float4, value: [0.1, -0.0, 1e-40, 3.0]}"), "{suite}");
@@ -90,7 +90,11 @@ fn a_crash_or_an_error_leaves_a_suite_that_ends_at_that_call() {
 #[test]
 fn what_is_left_out_is_named_and_the_program_runs_on() {
     let sandbox = with_tour();
-    for (part, why) in [("native", "before clEnqueueNativeKernel"), ("large", "limit of 1 MiB")] {
+    for (part, why) in [
+        ("native", "before clEnqueueNativeKernel"),
+        ("large", "limit of 1 MiB of data"),
+        ("vast", "8 MiB of allocations"),
+    ] {
         let options = ["--icd", "pocl", "--limit", "1"];
         capture(&sandbox, &options, &["./tour", part]).exits(0).prints("| done").prints(why);
         let suite = sandbox.read("c/suite.yaml");
