@@ -15,7 +15,7 @@ pub enum Precision {
     Extended,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Char,
     UChar,
@@ -67,7 +67,7 @@ impl Scalar {
     }
 
     #[inline]
-    pub(super) fn bits(self) -> u32 {
+    pub fn bits(self) -> u32 {
         8 * self.size() as u32
     }
 
@@ -83,7 +83,7 @@ impl Scalar {
 
     /// The least and greatest value of an integer type.
     #[inline]
-    pub(super) fn range(self) -> (i128, i128) {
+    pub fn range(self) -> (i128, i128) {
         match self {
             Self::UChar | Self::UShort | Self::UInt | Self::ULong => (0, (1 << self.bits()) - 1),
             _ => (-(1 << (self.bits() - 1)), (1 << (self.bits() - 1)) - 1),
@@ -92,7 +92,7 @@ impl Scalar {
 
     /// The integer of this type whose bits are the low ones of `bits`.
     #[inline]
-    pub(super) fn wrap(self, bits: u64) -> i128 {
+    pub fn wrap(self, bits: u64) -> i128 {
         let spare = 64 - self.bits();
         match self {
             Self::UChar | Self::UShort | Self::UInt | Self::ULong => {
