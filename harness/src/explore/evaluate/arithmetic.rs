@@ -21,12 +21,12 @@ pub fn apply(op: Op, number: Number, operands: &[Value]) -> Defined<Value> {
             for (lane, &value) in first.iter().enumerate() {
                 let word = match number.scalar {
                     Scalar::Long | Scalar::ULong => value ^ value >> 32,
-                    real if real.is_real() => fitting(Scalar::Int, value)?,
+                    real if real.is_float() => fitting(Scalar::Int, value)?,
                     _ => value,
                 };
                 sum += word * (2 * lane as i128 + 1);
             }
-            vec![Scalar::UInt.wrap(sum)]
+            vec![Scalar::UInt.wrap(sum as u64)]
         }
         _ => {
             let mut lanes = Vec::with_capacity(number.width);
@@ -40,29 +40,29 @@ pub fn apply(op: Op, number: Number, operands: &[Value]) -> Defined<Value> {
 }
 
 fn fitting(scalar: Scalar, value: i128) -> Defined<i128> {
-    scalar.range().contains(&value).then_some(value).ok_or(Undefined::Overflow)
+    scalar.whole_numbers().contains(&value).then_some(value).ok_or(Undefined::Overflow)
 }
 
 pub fn saturated(scalar: Scalar, value: i128) -> i128 {
-    value.clamp(*scalar.range().start(), *scalar.range().end())
+    value.clamp(*scalar.whole_numbers().start(), *scalar.whole_numbers().end())
 }
 
 pub fn converted(from: Scalar, to: Scalar, value: i128) -> Defined<i128> {
-    match from.is_real() || to.is_real() {
+    match from.is_float() || to.is_float() {
         true => fitting(to, value),
-        false => Ok(to.wrap(value)),
+        false => Ok(to.wrap(value as u64)),
     }
 }
 
 pub fn of_lane(op: Op, number: Number, a: i128, b: i128, c: i128) -> Defined<i128> {
     let (scalar, bits) = (number.scalar, number.scalar.bits());
     let arithmetic = |exact: i128| match scalar.is_unsigned() {
-        true => Ok(scalar.wrap(exact)),
+        true => Ok(scalar.wrap(exact as u64)),
         false => fitting(scalar, exact),
     };
     let truth = |holds: bool| if number.width == 1 { holds.into() } else { -i128::from(holds) };
     let is_true = if number.width == 1 { c != 0 } else { c < 0 };
-    let (pattern, count) = (scalar.unsigned().wrap(a), (b & i128::from(bits - 1)) as u32);
+    let (pattern, count) = (scalar.unsigned().wrap(a as u64), (b & i128::from(bits - 1)) as u32);
     Ok(match op {
         Op::Add => arithmetic(a + b)?,
         Op::Subtract => arithmetic(a - b)?,
@@ -79,7 +79,7 @@ pub fn of_lane(op: Op, number: Number, a: i128, b: i128, c: i128) -> Defined<i12
         Op::And => a & b,
         Op::Or => a | b,
         Op::Xor => a ^ b,
-        Op::Complement => scalar.wrap(!a),
+        Op::Complement => scalar.wrap(!a as u64),
         // OpenCL takes a count modulo the size of the operand, but after it is promoted.
         Op::ShiftLeft | Op::ShiftRight if number.is_promoted() && b != count.into() => {
             return Err(Undefined::Overflow);
@@ -106,8 +106,8 @@ pub fn of_lane(op: Op, number: Number, a: i128, b: i128, c: i128) -> Defined<i12
         Op::SubSat => saturated(scalar, a - b),
         Op::HalfAdd => (a + b) >> 1,
         Op::RoundedHalfAdd => (a + b + 1) >> 1,
-        Op::MulHi => scalar.wrap(a.wrapping_mul(b) >> bits),
-        Op::Rotate => scalar.wrap(pattern << count | pattern >> (bits - count)),
+        Op::MulHi => scalar.wrap((a.wrapping_mul(b) >> bits) as u64),
+        Op::Rotate => scalar.wrap((pattern << count | pattern >> (bits - count)) as u64),
         Op::PopCount => pattern.count_ones().into(),
         Op::LeadingZeros => (pattern.leading_zeros() - (128 - bits)).into(),
         Op::Any | Op::All | Op::Shuffle | Op::Digest => unreachable!("{op:?} crosses lanes"),

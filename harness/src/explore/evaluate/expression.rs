@@ -84,7 +84,7 @@ impl Machine<'_> {
                     ty = &record.fields[*field].1;
                 }
                 (Selector::Lane(lane), Type::Number(number)) if *lane < number.width => {
-                    offset += lane * number.scalar.bytes();
+                    offset += lane * number.scalar.size();
                 }
                 _ => return Err(Undefined::OutOfBounds),
             }

@@ -105,12 +105,12 @@ impl Memory {
     }
 
     pub fn load(&mut self, at: Address, number: Number, mode: Option<Mode>) -> Defined<Value> {
-        let size = number.scalar.bytes();
+        let size = number.scalar.size();
         let mut lanes = Vec::with_capacity(number.width);
         for lane in self.touch(at, size * number.width, mode)?.chunks(size) {
             let mut bits = 0;
             for byte in lane.iter().rev() {
-                bits = bits << 8 | i128::from(byte.value.ok_or(Undefined::Uninitialised)?);
+                bits = bits << 8 | u64::from(byte.value.ok_or(Undefined::Uninitialised)?);
             }
             lanes.push(number.scalar.wrap(bits));
         }
@@ -124,7 +124,7 @@ impl Memory {
         value: &[i128],
         mode: Option<Mode>,
     ) -> Defined<()> {
-        let size = number.scalar.bytes();
+        let size = number.scalar.size();
         for (index, byte) in self.touch(at, size * value.len(), mode)?.iter_mut().enumerate() {
             byte.value = Some((value[index / size] >> (8 * (index % size))) as u8);
         }

@@ -80,7 +80,7 @@ impl Generator {
         let size = self.dice.pick(&[8, 16]);
         let member = |name: &str| {
             let scalar = self.dice.pick(&Scalar::INTEGERS);
-            let (one, length) = (self.using(scalar.times(1)), size / scalar.bytes());
+            let (one, length) = (self.using(scalar.times(1)), size / scalar.size());
             match length == 1 || self.dice.percent(50) {
                 true => (name.into(), scalar.times(length).into()),
                 false => (name.into(), Type::from(one).array(length)),
@@ -223,7 +223,7 @@ impl Generator {
 pub fn digest(value: Expr) -> Expr {
     match value.number() {
         Number::UINT => value,
-        Number { scalar, width: 1 } if scalar.bytes() <= 4 && !scalar.is_real() => {
+        Number { scalar, width: 1 } if scalar.size() <= 4 && !scalar.is_float() => {
             Expr::Convert(Scalar::UInt, value.into())
         }
         _ => Expr::Apply(Op::Digest, vec![value]),

@@ -17,15 +17,17 @@ fn real_limit(scalar: Scalar) -> i128 {
 
 impl Generator {
     pub(super) fn lanes(&mut self, number: Number) -> Vec<i128> {
-        let (scalar, range) = (number.scalar, number.scalar.range());
+        let (scalar, range) = (number.scalar, number.scalar.whole_numbers());
         let lane = |_| {
             let (bits, kind) =
                 (i128::from(self.dice.bits()), self.dice.below(4 + 2 * number.width));
             match kind {
-                _ if scalar.is_real() => bits % 63 - 31,
+                _ if scalar.is_float() => bits % 63 - 31,
                 0 => self.dice.pick(&[*range.start(), *range.end()]),
-                1 => scalar.wrap((1 << (bits % i128::from(scalar.bits()))) - (bits >> 8 & 1)),
-                2 => scalar.wrap(bits),
+                1 => {
+                    scalar.wrap((1 << (bits % i128::from(scalar.bits()))) - (bits >> 8 & 1) as u64)
+                }
+                2 => scalar.wrap(bits as u64),
                 _ if scalar.is_unsigned() => 1 + bits % 99,
                 _ => bits % 199 - 99,
             }
@@ -62,7 +64,7 @@ impl Generator {
                 Expr::Apply(self.dice.pick(&[Op::Choose, Op::Select]), vec![a, b, mask])
             }
             1 if number.width > 1 => self.rearranged(scope, a, b),
-            _ if number.scalar.is_real() => {
+            _ if number.scalar.is_float() => {
                 let c = operand(self);
                 self.real(a, b, c)
             }
@@ -174,7 +176,7 @@ impl Generator {
                 let resized = self.swizzled(value, width);
                 self.adapted(resized, to)
             }
-            _ if to.scalar.is_real() => {
+            _ if to.scalar.is_float() => {
                 let whole = Scalar::Int.times(to.width);
                 let limit = Expr::constant(whole, real_limit(to.scalar) + 1);
                 Expr::Convert(
@@ -186,13 +188,13 @@ impl Generator {
                 let spread = Expr::Compose(to, vec![self.adapted(value, to.scalar.times(1))]);
                 spread.with(Op::Xor, Expr::Literal(to, self.lanes(to)))
             }
-            _ if from.scalar.is_real() && to.scalar == Scalar::Int => {
+            _ if from.scalar.is_float() && to.scalar == Scalar::Int => {
                 Expr::Convert(to.scalar, value.into())
             }
-            _ if from.scalar.is_real() || self.dice.percent(10) => {
+            _ if from.scalar.is_float() || self.dice.percent(10) => {
                 Expr::Saturate(to.scalar, value.into())
             }
-            _ if from.scalar.bytes() == to.scalar.bytes() => reinterpreted(value, to),
+            _ if from.scalar.size() == to.scalar.size() => reinterpreted(value, to),
             _ => Expr::Convert(to.scalar, value.into()),
         }
     }

@@ -119,7 +119,7 @@ impl Generator {
         let value = self.expression(scope, number, depth);
         // Most keep the old value, so that an earlier fault still shows.
         let op = match number.scalar {
-            scalar if scalar.is_real() => None,
+            scalar if scalar.is_float() => None,
             _ if self.dice.percent(15) && place.var.id != scope.sum.id => None,
             scalar if scalar.is_unsigned() => {
                 Some(self.dice.pick(&[Op::Add, Op::Subtract, Op::Xor]))

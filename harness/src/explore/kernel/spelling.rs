@@ -105,7 +105,7 @@ impl Speller {
             // A cast to a signed type that is too small is left to the compiler. `convert_` wraps.
             Expr::Convert(to, value) => {
                 let from = value.number().scalar;
-                let may_not_fit = !to.is_unsigned() && to.bytes() <= from.bytes();
+                let may_not_fit = !to.is_unsigned() && to.size() <= from.size();
                 match number.width > 1 || may_not_fit {
                     true => (format!("convert_{number}({})", self.expr(value)), Postfix),
                     false => (format!("({number}){}", self.operand(value)), Prefix),
@@ -147,7 +147,7 @@ impl Speller {
             }
             (_, None) => {
                 let is_f_named =
-                    first.scalar.is_real() && matches!(op, Op::Min | Op::Max | Op::Abs);
+                    first.scalar.is_float() && matches!(op, Op::Min | Op::Max | Op::Abs);
                 let name = format!("{}{}", if is_f_named { "f" } else { "" }, builtin(op));
                 return self.call(&name, operands);
             }
@@ -243,7 +243,7 @@ fn literal(number: Number, lanes: &[i128]) -> String {
         }
     };
     match lanes {
-        [only] if number.scalar.bytes() < 4 => format!("({number}){}", spell(only)),
+        [only] if number.scalar.size() < 4 => format!("({number}){}", spell(only)),
         [only] => spell(only),
         [first, rest @ ..] if rest.iter().all(|lane| lane == first) => {
             format!("({number})({})", spell(first))
@@ -293,7 +293,7 @@ pub fn declaration(variable: &Variable) -> String {
 pub fn digest_function(number: Number) -> String {
     let words = Scalar::UInt.times(number.width);
     let lanes = match number.scalar {
-        real if real.is_real() => {
+        real if real.is_float() => {
             format!("as_{words}(convert_{}(v))", Scalar::Int.times(number.width))
         }
         Scalar::Long | Scalar::ULong => format!("convert_{words}(v ^ (v >> 32))"),

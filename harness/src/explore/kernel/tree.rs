@@ -244,7 +244,7 @@ impl Expr {
                         _ => first.signed(),
                     },
                     Op::Both | Op::Either | Op::Any | Op::All => Number::INT,
-                    Op::Abs | Op::AbsDiff if !first.scalar.is_real() => first.unsigned(),
+                    Op::Abs | Op::AbsDiff if !first.scalar.is_float() => first.unsigned(),
                     Op::Digest => Number::UINT,
                     _ => first,
                 }

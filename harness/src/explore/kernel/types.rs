@@ -4,42 +4,12 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scalar {
-    Char,
-    UChar,
-    Short,
-    UShort,
-    Int,
-    UInt,
-    Long,
-    ULong,
-    Half,
-    Float,
-    Double,
-}
-
+pub use crate::reference::Scalar;
 use Scalar::*;
 
+/// What only generated kernels ask of a scalar.
 impl Scalar {
     pub const INTEGERS: [Self; 8] = [Char, UChar, Short, UShort, Int, UInt, Long, ULong];
-
-    pub fn bytes(self) -> usize {
-        match self {
-            Char | UChar => 1,
-            Short | UShort | Half => 2,
-            Int | UInt | Float => 4,
-            Long | ULong | Double => 8,
-        }
-    }
-
-    pub fn bits(self) -> u32 {
-        8 * self.bytes() as u32
-    }
-
-    pub fn is_real(self) -> bool {
-        matches!(self, Half | Float | Double)
-    }
 
     pub fn is_unsigned(self) -> bool {
         matches!(self, UChar | UShort | UInt | ULong)
@@ -47,32 +17,22 @@ impl Scalar {
 
     /// The signed integer of its size.
     pub fn signed(self) -> Self {
-        Self::INTEGERS[2 * self.bytes().ilog2() as usize]
+        Self::INTEGERS[2 * self.size().ilog2() as usize]
     }
 
     /// The unsigned integer of its size.
     pub fn unsigned(self) -> Self {
-        Self::INTEGERS[2 * self.bytes().ilog2() as usize + 1]
+        Self::INTEGERS[2 * self.size().ilog2() as usize + 1]
     }
 
     /// The whole numbers that it holds with no gap. A real type only ever holds those here, so
     /// that nothing is rounded.
-    pub fn range(self) -> RangeInclusive<i128> {
+    pub fn whole_numbers(self) -> RangeInclusive<i128> {
         match self {
             Half => -(1 << 11)..=1 << 11,
             Float => -(1 << 24)..=1 << 24,
             Double => -(1 << 53)..=1 << 53,
-            _ if self.is_unsigned() => 0..=(1 << self.bits()) - 1,
-            _ => -(1 << (self.bits() - 1))..=(1 << (self.bits() - 1)) - 1,
-        }
-    }
-
-    /// The value that has the low bits of this one.
-    pub fn wrap(self, value: i128) -> i128 {
-        let unused = 128 - self.bits();
-        match self.is_unsigned() {
-            true => ((value as u128) << unused >> unused) as i128,
-            false => value << unused >> unused,
+            _ => self.range().0..=self.range().1,
         }
     }
 
@@ -94,7 +54,7 @@ impl Number {
 
     /// Whether C's operators turn it into an `int`.
     pub fn is_promoted(self) -> bool {
-        self.width == 1 && self.scalar.bytes() < 4 && !self.scalar.is_real()
+        self.width == 1 && self.scalar.size() < 4 && !self.scalar.is_float()
     }
 
     pub fn signed(self) -> Self {
@@ -108,11 +68,7 @@ impl Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAMES: [&str; 11] = [
-            "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
-            "double",
-        ];
-        f.write_str(NAMES[self.scalar as usize])?;
+        f.write_str(self.scalar.name())?;
         match self.width {
             1 => Ok(()),
             width => write!(f, "{width}"),
@@ -160,7 +116,7 @@ impl Type {
 
     pub fn size(&self) -> usize {
         match self {
-            Self::Number(number) => number.scalar.bytes() * number.width.next_power_of_two(),
+            Self::Number(number) => number.scalar.size() * number.width.next_power_of_two(),
             Self::Array(element, length) => element.size() * length,
             Self::Record(record) => {
                 record.end_of(record.fields.len() - 1).next_multiple_of(self.alignment())
