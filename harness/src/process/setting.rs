@@ -36,6 +36,20 @@ impl Setting {
         limit * self.slowdown.map_or(1, |factor| factor.get().into())
     }
 
+    /// A case with large arrays has glibc keep what it frees, which saves a third of its page faults.
+    pub fn for_memory(&self, peak_bytes: u64) -> Self {
+        const LARGE_BYTES: u64 = 16 << 20;
+        let mut setting = self.clone();
+        if peak_bytes > LARGE_BYTES {
+            let limits =
+                [("MALLOC_MMAP_THRESHOLD_", 32 << 20), ("MALLOC_TRIM_THRESHOLD_", 256 << 20)];
+            setting
+                .variables
+                .extend(limits.map(|(name, bytes): (&str, u32)| (name.into(), bytes.to_string())));
+        }
+        setting
+    }
+
     /// Amends an outcome by what the process printed.
     pub fn review(&self, transcript: &mut Transcript) {
         self.fail_on_report(transcript);

@@ -80,18 +80,8 @@ impl Task<'_> {
         }
     }
 
-    /// A case with large arrays has glibc keep what it frees, which saves a third of its page faults.
     pub(super) fn setting(&self) -> Setting {
-        const LARGE_BYTES: u64 = 16 << 20;
-        let mut setting = self.target.setting.clone();
-        if self.planned.memory > LARGE_BYTES {
-            let limits =
-                [("MALLOC_MMAP_THRESHOLD_", 32 << 20), ("MALLOC_TRIM_THRESHOLD_", 256 << 20)];
-            setting
-                .variables
-                .extend(limits.map(|(name, bytes): (&str, u32)| (name.into(), bytes.to_string())));
-        }
-        setting
+        self.target.setting.for_memory(self.planned.memory)
     }
 
     pub(super) fn job(&self, script: &Script) -> Job {
