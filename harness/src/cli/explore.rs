@@ -55,7 +55,7 @@ impl ExploreArgs {
     }
 }
 
-fn parse_minutes(text: &str) -> Result<Duration> {
+pub fn parse_minutes(text: &str) -> Result<Duration> {
     let minutes = text.parse().ok().filter(|minutes: &f64| *minutes > 0.0);
     let time = minutes.and_then(|minutes| Duration::try_from_secs_f64(60.0 * minutes).ok());
     time.ok_or_else(|| {

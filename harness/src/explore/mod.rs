@@ -6,11 +6,15 @@
 mod evaluate;
 mod finds;
 mod generate;
-mod kernel;
+pub mod kernel;
 mod progress;
 mod search;
 #[cfg(test)]
 mod tests;
+
+pub use evaluate::evaluate;
+pub use generate::generate;
+pub use progress::Progress;
 
 use crate::base::{Error, Exit, Result};
 use crate::process::Stop;
@@ -43,8 +47,8 @@ pub struct ExploreOptions {
 
 /// A generated kernel as an item of a suite's `cases`.
 fn case_text(seed: u64, number: u64) -> Result<String> {
-    let (theme, kernel) = generate::generate(seed, number);
-    let expected = evaluate::evaluate(&kernel).map_err(|why| {
+    let (theme, kernel) = generate(seed, number);
+    let expected = evaluate(&kernel).map_err(|why| {
         Error::Harness(format!("kernel {number} of seed {seed} is not well defined: {why}"))
     })?;
     Ok(kernel::case(theme, seed, number, &kernel, &expected))

@@ -1,0 +1,98 @@
+//! Edits of what buffers start with.
+
+use super::steps::drop_where;
+use super::unused;
+use crate::reduce::draft::{items, list, mapping, text, Draft, Mapping};
+use crate::reduce::search::{Picker, Search};
+use crate::reduce::trials::Failing;
+use crate::reference::{Array, ElementType};
+use serde_json::{json, Value};
+
+const CONTENTS: [&str; 4] = ["fill", "fields", "hex", "poison"];
+/// An array prints no more than this.
+const MOST_SPELT_OUT: usize = 16;
+
+fn set_contents(buffer: &mut Mapping, key: &str, value: String) {
+    buffer.retain(|key, _| !CONTENTS.contains(&key.as_str()));
+    buffer.insert(key.into(), value.into());
+}
+
+pub fn make_plain(case: &mut Failing, picker: &mut Picker) {
+    case.draft.each_declared("buffers", |_, buffer| {
+        let is_filled = buffer.contains_key("fill") || buffer.contains_key("hex");
+        if let Some(fill) = picker.among(["0", "1"].into_iter().filter(|_| is_filled)) {
+            set_contents(buffer, "fill", fill.into());
+        }
+    });
+}
+
+/// Writes a few raw bytes as the numbers that they are.
+pub fn spell_out(search: &Search) {
+    let numbers = |buffer: &Mapping| {
+        let ty: ElementType = text(buffer, "type")?.parse().ok()?;
+        let digits = text(buffer, "hex").filter(|it| it.len() <= 2 * MOST_SPELT_OUT * ty.size())?;
+        Some(Array::from_bytes(ty, &hex::decode(digits).ok()?).ok()?.to_string())
+    };
+    let (mut draft, mut has_changed) = (search.best().draft.with_bulk(), false);
+    draft.each_declared("buffers", |_, buffer| {
+        if let Some(numbers) = numbers(buffer) {
+            set_contents(buffer, "fill", numbers);
+            has_changed = true;
+        }
+    });
+    if has_changed {
+        search.offer(draft);
+    }
+}
+
+/// Has the buffers start as the last launch finds them, in place of the steps that lead there.
+pub fn start_at_the_last_launch(search: &Search) {
+    let before = search.best().draft;
+    if let Some(mut draft) = without_prelude(search, before.clone()) {
+        unused::sweep(&mut draft, &before);
+        search.offer(draft);
+    }
+}
+
+fn without_prelude(search: &Search, mut draft: Draft) -> Option<Draft> {
+    let steps = list(&mut draft.keys, "steps")?;
+    let last = steps.iter().rposition(|step| step.get("launch").is_some()).filter(|&at| at > 0)?;
+    let rest = steps.split_off(last);
+    let arguments = items(&rest[0]["args"]).iter().filter_map(Value::as_str);
+    let is_own = |name: &&str| {
+        let buffer = draft.keys.get("buffers").and_then(|buffers| buffers.get(name));
+        buffer.is_some_and(|buffer| buffer.get("parent").is_none())
+    };
+    let names = Vec::from_iter(arguments.filter(is_own));
+    let contents = contents_after(search, draft.clone(), &names)?;
+    for (name, bytes) in names.into_iter().zip(contents) {
+        set_contents(
+            mapping(mapping(&mut draft.keys, "buffers")?, name)?,
+            "hex",
+            hex::encode(bytes),
+        );
+    }
+    drop_where(&mut draft, |_, _| true);
+    draft.keys.insert("steps".into(), rest.into());
+    Some(draft)
+}
+
+/// What these buffers hold after the steps, on a witness if there is one. A run tells all that an
+/// expression has read, unless it is large.
+fn contents_after(search: &Search, mut draft: Draft, names: &[&str]) -> Option<Vec<Vec<u8>>> {
+    let mut first = 1;
+    draft.each_block(|line, _| first = line + 1);
+    let reads = names.iter().map(|name| {
+        let buffer = &draft.keys["buffers"][name];
+        let structure = buffer["type"].as_str().and_then(|ty| draft.keys.get("structs")?.get(ty));
+        let field = structure.and_then(|fields| fields.as_object()?.keys().next());
+        let field = field.map(|field| format!(".{field}")).unwrap_or_default();
+        json!({"assert": format!("len(got.{name}{field}) > 0")})
+    });
+    let reads = Vec::from_iter(reads);
+    list(&mut draft.keys, "steps")?.extend(reads);
+    let rig = search.trials.witnesses().first().copied().unwrap_or(&search.trials.faulty);
+    let sights = rig.quickly(&draft.script()?).seen.sights;
+    let read_at = |line| sights.iter().find(|sight| sight.place.line == line)?.value.bytes();
+    (first..).take(names.len()).map(read_at).collect()
+}

@@ -1,0 +1,170 @@
+//! Shrinks a case that was written by hand or captured: its steps, then sizes, then its source.
+
+mod cvise;
+mod data;
+mod pin;
+mod sizes;
+mod source;
+mod steps;
+mod unused;
+
+use super::draft::{each_entry, items, Draft};
+use super::search::{Pass, Search, Subject};
+use super::start::Refusal;
+use super::trials::Failing;
+use super::witnesses::{NoOclgrind, Rigging};
+use crate::base::sync::lock;
+use crate::process::TestDevice;
+use crate::record::Stage;
+use std::time::Duration;
+
+/// How long Oclgrind, which is an interpreter, gets for a case that may yet shrink without it.
+const GLANCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub const STEPS: [Pass<Failing>; 9] = [
+    Pass::singly(steps::build_alone),
+    Pass::singly(steps::keep_what_leads_there),
+    Pass::singly(steps::drop_after_the_failure),
+    Pass::singly(steps::keep_the_failing_round),
+    Pass::singly(steps::put_in_order),
+    Pass::in_bulk(steps::drop_steps),
+    Pass::singly(steps::open_blocks),
+    Pass::in_bulk(unused::drop_declarations),
+    Pass::in_bulk(steps::drop_details),
+];
+
+pub const WORK: [Pass<Failing>; 3] = [
+    Pass::singly(sizes::lower_everywhere),
+    Pass::singly(sizes::one_work_item),
+    Pass::singly(sizes::lower_in_steps),
+];
+
+/// Only Oclgrind notices a buffer that has become too short.
+pub const MEMORY: [Pass<Failing>; 1] = [Pass::singly(sizes::shorten_buffers)];
+
+pub const REMAINS: [Pass<Failing>; 3] = [
+    Pass::in_bulk(source::drop_parameters),
+    Pass::in_bulk(source::drop_options),
+    Pass::singly(data::make_plain),
+];
+
+impl Subject for Failing {
+    /// Its steps, the characters of its source, the sum of its sizes, and the rest of its text.
+    type Size = (usize, usize, u128, usize);
+
+    fn size(&self) -> Self::Size {
+        let mut text = 0;
+        each_entry(&self.draft.keys, &mut |key, value| {
+            text += key.len()
+                + items(value).iter().flat_map(|it| it.as_str()).map(str::len).sum::<usize>();
+        });
+        let draft = &mut self.draft.clone();
+        (draft.extent().0, source::characters(draft), sizes::total(draft), text)
+    }
+
+    fn tidy(&mut self, before: &Self) {
+        unused::sweep(&mut self.draft, &before.draft);
+    }
+
+    fn draft(&self) -> Option<Draft> {
+        Some(self.draft.clone())
+    }
+
+    fn failed_as(&mut self, failing: &Failing) {
+        self.clone_from(failing);
+    }
+}
+
+pub struct Reducer<'s, 'a> {
+    search: &'s mut Search<'a>,
+    rigging: Rigging<'a>,
+    oclgrind: Option<&'a TestDevice>,
+}
+
+impl<'s, 'a> Reducer<'s, 'a> {
+    pub fn new(
+        search: &'s mut Search<'a>,
+        rigging: Rigging<'a>,
+        oclgrind: Option<&'a TestDevice>,
+    ) -> Self {
+        Self { search, rigging, oclgrind }
+    }
+
+    /// Returns what was left undone.
+    pub fn reduce(mut self) -> Result<Vec<String>, Refusal> {
+        let has_reference = self.search.trials.reference.is_some();
+        let limit = if has_reference { GLANCE } else { PATIENCE };
+        match self.enlist_oclgrind(limit) {
+            Err(why) if !has_reference && !self.search.trials.symptom.is_fatal() => {
+                return Err(Refusal::NoWitness(why));
+            }
+            _ => self.repeat(&[&STEPS]),
+        }
+        let is_gross = pin::to_one_value(self.search);
+        self.search.conclude("steps and programs");
+
+        let mut undone = Vec::new();
+        self.search.trials.takes_new_values = is_gross && has_reference;
+        if is_gross && !has_reference {
+            undone.push("edits that change the right value, which need --reference".into());
+        }
+        let enlisted = match self.enlist_oclgrind(limit) {
+            Err(NoOclgrind::TooSlow(_)) if has_reference => self.shrink_for_oclgrind(),
+            other => other,
+        };
+        match enlisted {
+            Err(why) if self.needs_oclgrind() => {
+                return Ok(vec![format!("sizes, data and source, since {why}")]);
+            }
+            Err(why) => undone.push(format!("the search for undefined behaviour, since {why}")),
+            Ok(()) => {}
+        }
+        self.repeat(&[&WORK]);
+        data::start_at_the_last_launch(self.search);
+        self.repeat(&[&STEPS, &WORK, &MEMORY]);
+        self.search.conclude("sizes");
+
+        let unreduced = cvise::reduce(self.search).err();
+        undone.extend(unreduced.map(|why| format!("the source, since {why}")));
+        self.repeat(&[&REMAINS, &STEPS, &WORK, &MEMORY]);
+        data::spell_out(self.search);
+        Ok(undone)
+    }
+
+    fn repeat(&self, groups: &[&[Pass<Failing>]]) {
+        self.search.repeat(&mut self.search.best(), &groups.concat(), Subject::size);
+    }
+
+    /// What it could not run at first, or ran slowly, may have gone since.
+    fn enlist_oclgrind(&mut self, limit: Duration) -> Result<(), NoOclgrind> {
+        let script = self.search.best().draft.script();
+        let (target, script) = self.oclgrind.zip(script).ok_or(NoOclgrind::Absent)?;
+        let enlisted = self.rigging.oclgrind(target, limit, &script);
+        match self.search.stop.is_requested() {
+            true => Ok(()),
+            false => enlisted.map(|rig| self.search.trials.oclgrind = Some(rig)),
+        }
+    }
+
+    /// Cuts down the work with the reference alone as a witness. Where Oclgrind is needed, that
+    /// stands only if it finds the result clean.
+    fn shrink_for_oclgrind(&mut self) -> Result<(), NoOclgrind> {
+        let before = self.search.best();
+        self.search.trials.oclgrind = None;
+        self.repeat(&[&STEPS, &WORK]);
+        let enlisted = self.enlist_oclgrind(PATIENCE);
+        if self.search.trials.oclgrind.is_none() && self.needs_oclgrind() {
+            *lock(&self.search.best) = before;
+        }
+        enlisted
+    }
+
+    /// Whether sizes and source would else shrink into undefined behaviour. No source is an excuse
+    /// for a compiler to crash or hang.
+    fn needs_oclgrind(&self) -> bool {
+        let (symptom, reference) = (&self.search.trials.symptom, &self.search.trials.reference);
+        let is_the_compilers = symptom.is_fatal() && symptom.failure.stage == Some(Stage::Build);
+        symptom.is_wrong_result() || reference.is_none() && !is_the_compilers
+    }
+}
