@@ -16,6 +16,7 @@ mod fuzz;
 mod opencl;
 mod process;
 mod record;
+mod reduce;
 mod reference;
 mod report;
 mod repro;

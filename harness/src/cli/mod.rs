@@ -9,6 +9,7 @@ mod explore;
 mod generate;
 mod init;
 mod list;
+mod reduce;
 mod reports;
 mod repro;
 
@@ -58,6 +59,8 @@ enum Command {
     Explore(explore::ExploreArgs),
     /// Record a program's OpenCL work as a suite that replays it
     Capture(capture::CaptureArgs),
+    /// Shrink a failing case while the same failure remains
+    Reduce(reduce::ReduceArgs),
     /// Print the JSON Schema of a kind of file, for editors
     Schema(generate::SchemaOptions),
     /// Write what a package installs beside the binary
@@ -84,6 +87,7 @@ pub fn main() -> ExitCode {
         Command::Repro(options) => options.run(),
         Command::Explore(options) => options.run(),
         Command::Capture(options) => options.run(),
+        Command::Reduce(options) => options.run(),
         Command::Schema(options) => options.run(),
         Command::Generate(what) => what.run(),
     };

@@ -16,6 +16,7 @@ mod output_directory;
 mod pipelines;
 mod programs;
 mod pytest;
+mod reduce;
 mod reports;
 mod repro;
 mod reruns;
