@@ -59,9 +59,13 @@ def read_results(out: Path) -> list[Result]:
     return list(json.loads((out / "results.json").read_text())["results"])
 
 
+def table_row(cells: Sequence[object]) -> str:
+    """A row of a Markdown table."""
+    return "| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |"
+
+
 def print_row(cells: Sequence[object]) -> None:
-    """Prints a row of a Markdown table."""
-    print("| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |", flush=True)
+    print(table_row(cells), flush=True)
 
 
 def print_heading(*cells: str) -> None:
