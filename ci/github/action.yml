@@ -15,7 +15,7 @@ inputs:
     description: A label for this job's results. Jobs that differ in more than their shard need different ones.
     default: ""
   shard:
-    description: K/N, to run a part of the cases.
+    description: K/N, to run the Kth of N shards of the cases.
     default: ""
   no-device:
     description: "`fail` or `pass`: what the lack of any device means."

@@ -13,7 +13,7 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cases")]
 pub struct CaseArgs {
-    /// A case's id, a part of one, or a glob with * and ?
+    /// A case's id, a substring of one, or a glob with * and ?
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
     /// A suite file or a directory of them, in place of the shipped suites
@@ -25,7 +25,7 @@ pub struct CaseArgs {
     /// Set a suite's parameter
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<(String, String)>,
-    /// Take the Kth of N parts
+    /// Split the cases into N shards, and take the Kth
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<Shard>,
 }

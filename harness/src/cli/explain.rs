@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct ExplainOptions {
-    /// A case's id, or a part that only one id has
+    /// A case's id, or a substring that only one id has
     case: String,
     /// A run's output directory, for its devices and results [default: this machine's devices]
     #[arg(value_parser = output_directory)]

@@ -10,7 +10,7 @@ pub struct ReproOptions {
     /// The run's output directory
     #[arg(value_parser = output_directory)]
     dir: PathBuf,
-    /// A case's id, or a part that only one id has
+    /// A case's id, or a substring that only one id has
     case: String,
     /// Where to write the program: a new or empty directory, or an earlier reproducer
     #[arg(long, value_name = "DIR")]
