@@ -53,14 +53,7 @@ impl CaptureArgs {
         let reference = self.reference.as_ref().map(|icd| Driver::open(icd, None, &common));
         let (reference, oclgrind) = (reference.transpose()?, Driver::oclgrind(&common));
         let out = GuardedDir::lock(&self.out, MANIFEST)?;
-        let earlier = out.earlier()?;
-        let sealed = earlier.iter().filter_map(|(name, digest)| digest.and(Some(name.as_str())));
-        if let Some(name) = sealed.chain([SUITE_FILE]).find(|it| !out.is_untouched(it, &earlier)) {
-            return Err(Error::Output(format!(
-                "{} is not as `clvet capture` wrote it, so will not be replaced; move it or use another --out",
-                self.out.join(name).display()
-            )));
-        }
+        let earlier = out.earlier_unedited("capture", SUITE_FILE)?;
         let bench = Bench {
             tested: tested.access(),
             reference: reference.as_ref().map(Driver::access),

@@ -57,14 +57,7 @@ fn case_text(seed: u64, number: u64) -> Result<String> {
 /// Locks the directory, and removes an earlier suite unless somebody has edited it.
 fn open(path: &Path) -> Result<GuardedDir> {
     let out = GuardedDir::lock(path, MANIFEST)?;
-    let earlier = out.earlier()?;
-    if !out.is_untouched(SUITE_FILE, &earlier) {
-        return Err(Error::Output(format!(
-            "{} is not as `clvet explore` wrote it, so will not be replaced; move it or use another --out",
-            path.join(SUITE_FILE).display()
-        )));
-    }
-    out.clear(&earlier)?;
+    out.clear(&out.earlier_unedited("explore", SUITE_FILE)?)?;
     Ok(out)
 }
 

@@ -84,6 +84,19 @@ impl GuardedDir {
         Ok(manifest)
     }
 
+    /// What `clvet COMMAND` left earlier. It fails if somebody has edited a sealed file, or put one at `wanted`.
+    pub fn earlier_unedited(&self, command: &str, wanted: &str) -> Result<Manifest> {
+        let earlier = self.earlier()?;
+        let sealed = earlier.iter().filter_map(|(name, digest)| digest.and(Some(name.as_str())));
+        if let Some(name) = sealed.chain([wanted]).find(|name| !self.is_untouched(name, &earlier)) {
+            return Err(Error::Output(format!(
+                "{} is not as `clvet {command}` wrote it, so will not be replaced; move it or use another --out",
+                self.path.join(name).display()
+            )));
+        }
+        Ok(earlier)
+    }
+
     /// Removes these, and starts a new manifest.
     pub fn clear(&self, earlier: &Manifest) -> Result<()> {
         for path in earlier.keys().rev() {

@@ -17,15 +17,8 @@ const MOST_BYTES_IN_THE_SUITE: usize = 64;
 /// Locks the directory. What it holds stays until there is a case to put in its place.
 pub fn open(path: &Path) -> Result<GuardedDir> {
     let out = GuardedDir::lock(path, MANIFEST)?;
-    let earlier = out.earlier()?;
-    let mut names = earlier.keys().map(String::as_str).chain([SUITE_FILE]);
-    match names.find(|name| !out.is_untouched(name, &earlier)) {
-        Some(name) => Err(Error::Output(format!(
-            "{} is not as `clvet reduce` wrote it, so will not be replaced; move it or use another --out",
-            path.join(name).display()
-        ))),
-        None => Ok(out),
-    }
+    out.earlier_unedited("reduce", SUITE_FILE)?;
+    Ok(out)
 }
 
 /// What a case has besides its draft.
