@@ -194,7 +194,9 @@ impl<'a> Job<'a> {
         let suite = self.out.path().join(SUITE_FILE);
         let (_, script) =
             select(&CaseOptions { suite: vec![suite.clone()], ..Default::default() })?;
-        let cut_short = search.stop.reason().map(|why| format!("the rest of the search: {why}"));
+        let cut_short = search.stop.reason().map(|why| {
+            format!("the rest of the search, and a last run of the written case: {why}")
+        });
         let last = trials.faulty.cold(&script);
         let still_fails = search.stop.is_requested() || trials.symptom.found_in(&last).is_some();
 
@@ -205,7 +207,8 @@ impl<'a> Job<'a> {
             say(&format!("it fails only sometimes on {}; its last run: {now}", device.label));
             return Ok(Exit::Red);
         }
-        say(&format!("it fails on {}: {}", device.label, describe(&failure)));
+        let certainty = if cut_short.is_some() { "it failed in its one trial" } else { "it fails" };
+        say(&format!("{certainty} on {}: {}", device.label, describe(&failure)));
         for witness in trials.reference.iter().chain(&trials.oclgrind) {
             say(&format!("it passes on {}", witness.label()));
         }

@@ -101,7 +101,7 @@ fn ctrl_c_writes_the_best_so_far() {
     let mut rest = String::new();
     stdout.read_to_string(&mut rest).unwrap();
     assert!(kill.unwrap().success() && child.wait().unwrap().success(), "{rest}");
-    assert!(rest.contains("left undone: the rest of the search: interrupted by SIGINT"), "{rest}");
+    assert!(rest.contains("a last run of the written case: interrupted by SIGINT"), "{rest}");
     assert!(!sandbox.read("small/suite.yaml").contains("idle"));
     assert_eq!(verdicts(&sandbox, &icd), "long=fail");
 }
