@@ -16,6 +16,7 @@ pub mod op;
 mod part;
 mod recipe;
 pub mod seen;
+pub mod signature;
 mod slips;
 mod stack;
 mod stop;

@@ -1,8 +1,12 @@
 //! What helps the author of a script: where a compiler's error is written, and what a pass does not show.
 
-use super::syntax::{Block, Launch, Program, Script, Step};
+use super::signature::Declarations;
+use super::syntax::{Argument, Block, Launch, Program, Script, Step};
 use crate::base::lines;
+use crate::base::yaml::ShortOr;
 use crate::record::{Outcome, OutcomeKind};
+use crate::reference::{ElementType, Scalar};
+use indexmap::IndexSet;
 
 impl Script {
     /// Adds the file and line to a failed build, whose log names only a temporary file.
@@ -27,7 +31,40 @@ impl Script {
         let is_unchecked = !steps.iter().any(|step| step.is_check()) && !self.launches().is_empty();
         let unchecked =
             "it launches a kernel and checks nothing, so any result passes; add a `check` step";
-        Vec::from_iter(is_unchecked.then(|| unchecked.into()))
+        let mistyped =
+            self.launches().into_iter().flat_map(|launch| self.mistyped_arguments(launch));
+        let slips: IndexSet<_> = mistyped.chain(is_unchecked.then(|| unchecked.into())).collect();
+        Vec::from_iter(slips)
+    }
+
+    /// A driver takes a float for an int of its size, and the kernel gets its bits.
+    fn mistyped_arguments(&self, launch: &Launch) -> Vec<String> {
+        let values = launch.args.iter().enumerate().filter_map(|(index, argument)| {
+            let ShortOr::Full(Argument { element: Some(name), value: Some(_), .. }) =
+                &argument.value
+            else {
+                return None;
+            };
+            Some((index, name.parse::<ElementType>().ok()?.scalar))
+        });
+        // A kernel may take the bits of a half as an integer.
+        let values = Vec::from_iter(values.filter(|(_, scalar)| *scalar != Scalar::Half));
+        // With several programs, one name may stand for several kernels.
+        let ([(_, program)], false) = (&self.all_programs()[..], values.is_empty()) else {
+            return Vec::new();
+        };
+        let (build, kernel) = (program.build(), launch.launch.as_str());
+        let declarations = Declarations::of([build.source.as_str()].into_iter(), &build.options);
+        let parameters = declarations.kernel(kernel, launch.args.len()).unwrap_or_default();
+        let slip = |(index, given): (usize, Scalar)| {
+            let wanted =
+                parameters.get(index)?.scalar.filter(|it| it.is_float() != given.is_float())?;
+            Some(format!(
+                "argument {} of `{kernel}` is given as {given}, but the kernel takes {wanted} and so gets other values; change its `type`",
+                index + 1
+            ))
+        };
+        values.into_iter().filter_map(slip).collect()
     }
 
     fn launches(&self) -> Vec<&Launch> {

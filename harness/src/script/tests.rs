@@ -36,7 +36,8 @@ fn structs_cannot_fill_the_memory() {
     let arrays = (0..20).map(|n| format!("t{n}: {{a: 's0[1000000]'}}")).collect();
     for structs in [doubling, arrays].map(|structs: Vec<String>| structs.join(", ")) {
         let text = format!("structs: {{s0: {{a: char}}, {structs}}}\nsteps: [finish: main]");
-        let expected = "line 1: with their fields written out, the structs are over 64 MiB";
+        let expected =
+            "line 1: with their fields written out, the structs are over 64 MiB; make them smaller";
         assert_eq!(prepared(&text, "").err().as_deref(), Some(expected));
     }
 }
@@ -58,5 +59,8 @@ fn blocks_nest_no_deeper_than_a_worker_can_read() {
         None
     );
     let error = prepared(&outer, &nested("j", 9, innermost)).err();
-    assert_eq!(error.as_deref(), Some("line 1: in a.part:1: blocks are nested over 28 deep"));
+    assert_eq!(
+        error.as_deref(),
+        Some("line 1: in a.part:1: blocks are nested over 28 deep; flatten them")
+    );
 }

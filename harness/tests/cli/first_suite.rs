@@ -95,9 +95,15 @@ fn a_failure_says_where_to_look() {
 fn a_pass_that_shows_little_gets_a_note() {
     let sandbox = with_cases(&[
         ("unchecked", KERNEL, LAUNCH),
+        (
+            "mistyped",
+            KERNEL,
+            &(LAUNCH.replace("int, value: 7", "float, value: 0") + ", {check: z, equals: 0}"),
+        ),
         ("sound", KERNEL, &format!("{LAUNCH}, {{check: z, equals: 7}}")),
     ]);
     let ran = sandbox.run_on("pocl", &[]).exits(0).prints("checks nothing");
+    let ran = ran.prints("argument 2 of `set` is given as float, but the kernel takes int");
     assert!(ran.result("t::sound")["notes"].is_null());
 }
 

@@ -8,7 +8,6 @@ mod includes;
 mod memory;
 mod programs;
 mod reader;
-mod signature;
 
 pub use reader::{read, Ending};
 

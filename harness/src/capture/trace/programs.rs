@@ -2,11 +2,11 @@
 
 use super::includes::Includes;
 use super::reader::{gap, unknown, Object, Reader, Replayable};
-use super::signature::{Declarations, Parameter};
 use super::{Argument, Launch, Origin, Program, Work};
 use crate::base::lines::pattern;
 use crate::capture::log::{Answer, Call};
 use crate::opencl::names::CL_MEM_READ_ONLY;
+use crate::script::signature::{Declarations, Parameter};
 use std::collections::BTreeMap;
 use std::iter::repeat;
 

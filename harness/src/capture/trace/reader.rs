@@ -1,10 +1,10 @@
 //! Goes through a process's calls, up to the first that no step can make.
 
 use super::programs::{Kernel, ProgramObject};
-use super::signature::Declarations;
 use super::{Action, Queue, Trace, Work};
 use crate::capture::log::{Answer, Call};
 use crate::opencl::names::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
+use crate::script::signature::Declarations;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Reads a kernel's parameters from its source, through plain macros and typedefs.
 //!
 //! Drivers give them only for programs built with an option of their own, and leave typedefs as they
-//! are. A type decides how values are shown and compared, never which bytes are replayed.
+//! are. A type decides what is shown, compared or remarked on, never which bytes a driver is given.
 
 use crate::base::lines::pattern;
 use crate::reference::Scalar;
