@@ -38,6 +38,10 @@ fn found(pattern: &str, text: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|groups| groups[1].into()).collect()
 }
 
+fn flags_in(text: &str) -> Vec<String> {
+    found(r"(--[\w-]+)", text)
+}
+
 fn pages_below(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| pages_below(&entry.unwrap().path())).collect(),
@@ -155,16 +159,20 @@ fn the_reference_has_every_command_and_flag() {
     reference.retain(|page| !is_guide(page) && !others.iter().any(|name| page.ends_with(name)));
     let pages = Vec::from_iter(reference.iter().map(|page| fs::read_to_string(page).unwrap()));
 
+    let commands = commands_and_flags();
     let mut missing = Vec::new();
-    for (command, flags) in commands_and_flags() {
-        let command = format!("clvet {command}");
-        let its_pages: String =
-            pages.iter().filter(|page| page.contains(&command)).cloned().collect();
+    for (name, flags) in &commands {
+        let command = format!("clvet {name}");
+        let its_pages = String::from_iter(pages.iter().filter(|it| it.contains(&command)).cloned());
         if its_pages.is_empty() {
             missing.push(command.clone());
         }
-        let described = found(r"(--[\w-]+)", &its_pages);
-        let left_out = flags.iter().filter(|flag| *flag != "--help" && !described.contains(flag));
+        // Many commands share the flags of `run`, which need describing only once.
+        let (in_its_pages, anywhere) = (flags_in(&its_pages), flags_in(&pages.concat()));
+        let is_described = |flag: &String| {
+            in_its_pages.contains(flag) || commands["run"].contains(flag) && anywhere.contains(flag)
+        };
+        let left_out = flags.iter().filter(|flag| !is_described(flag));
         missing.extend(left_out.map(|flag| format!("{command} {flag}")));
     }
     assert_eq!(missing, NONE);
@@ -179,8 +187,7 @@ fn every_flag_that_the_manual_gives_a_command_is_in_its_help() {
         for arguments in found(&format!(r"clvet {command} ([^`|&#\n]*)"), &manual) {
             // What follows `--` is another program's.
             let own = arguments.split(" -- ").next().unwrap();
-            let strange =
-                found(r"(--[\w-]+)", own).into_iter().filter(|flag| !flags.contains(flag));
+            let strange = flags_in(own).into_iter().filter(|flag| !flags.contains(flag));
             unknown.extend(strange.map(|flag| format!("clvet {command} {flag}")));
         }
     }
