@@ -104,7 +104,8 @@ fn a_dead_link_is_found() {
                 [c](gone.md) [`d`](other.md#comment) ![e](#bottom)";
     let page = sandbox.write("page.md", page);
     let dead = ["gone.md", "other.md#comment", "#bottom"];
-    assert_eq!(dead_links(&[page.clone()]), dead.map(|link| format!("{}: {link}", page.display())));
+    let dead = dead.map(|link| format!("{}: {link}", page.display()));
+    assert_eq!(dead_links(&[page]), dead);
 }
 
 #[test]
