@@ -125,9 +125,13 @@ impl ExaminedStack {
         // Which tests an outside program holds is unknown where it did not run them all.
         let collectors = catalog.cases.iter().filter(|case| case.collects_tests());
         let holders: Vec<&CaseId> = collectors.map(|case| &case.id).collect();
-        let is_known = |rule: &AppliedRule| {
-            !rule.cases.iter().any(|pattern| holders.iter().any(|case| case.holds(pattern)))
+        let lacking = catalog.cases.iter().filter(|case| case.lacks_its_matrix());
+        let matrices = Vec::from_iter(lacking.map(|case| format!("{}[", case.id)));
+        let is_unknown = |pattern: &String| {
+            holders.iter().any(|case| case.holds(pattern))
+                || matrices.iter().any(|start| pattern.starts_with(start))
         };
+        let is_known = |rule: &AppliedRule| !rule.cases.iter().any(is_unknown);
         let mut unused: Vec<AppliedRule> = Vec::new();
         for rule in self.rules.iter().flat_map(|rules| rules.unused(&ids)).filter(is_known) {
             if !unused.contains(&rule) {

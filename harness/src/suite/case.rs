@@ -83,6 +83,11 @@ impl Case {
         matches!(self.template.suite.source, Source::Shipped(_))
     }
 
+    /// Whether it stands for a matrix whose points are not known, for want of files or of a parameter.
+    pub fn lacks_its_matrix(&self) -> bool {
+        self.template.matrix.lack.is_some()
+    }
+
     /// Whether it stands for the tests of an outside program.
     pub fn collects_tests(&self) -> bool {
         outside::holds_tests(&self.template.node)

@@ -166,3 +166,10 @@ fn explain_needs_no_run() {
     ran.prints("On pocl/0").prints("applies:").prints("`platform` asks for Oclgrind");
     Sandbox::new().clvet(&["explain", "zero-signs", "--icd", "pocl"]).refuses("matches 2 cases");
 }
+
+#[test]
+fn a_rule_is_not_unused_while_its_package_is_not_installed() {
+    let absent = ["--set", "piglit=/nonexistent", "--no-health-check", "pyfai/addition::add"];
+    let ran = Sandbox::new().clvet(&[&["run", "--icd", "pocl"], &absent[..]].concat()).exits(0);
+    assert_eq!(ran.record()["runs"][0]["unused_rules"], serde_json::json!([]));
+}

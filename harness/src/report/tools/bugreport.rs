@@ -153,6 +153,7 @@ impl Writer<'_> {
                     mismatch.first.got, mismatch.first.expected
                 )
             }
+            (None, Some(evidence)) if cause.title.contains(evidence) => cause.title.clone(),
             (None, Some(evidence)) => format!("{}: {evidence}", cause.title),
             (None, None) if example.is_health_check() => cause.title.clone(),
             (None, None) => format!("{case}: {}", cause.title),
