@@ -92,7 +92,7 @@ fn references_cannot_fill_the_memory() {
     let (text, references) = ("x".repeat(1 << 20), "$f.text, ".repeat(300));
     let case =
         format!("- {{name: a, matrix: {{f: {{name: g, text: {text}}}}}, command: [{references}]}}");
-    let expected = "4: with its `$` references written out, the case is over 256 MiB (at [f=g])";
+    let expected = "4: with its `$` references written out, the case is over 256 MiB; make it smaller (at [f=g])";
     assert_eq!(load(&case).err().as_deref(), Some(expected));
 }
 
