@@ -4,7 +4,7 @@ use super::compare::with_poison_of;
 use super::replay::{Loaded, Replay};
 use super::text::{self, Sight, Sights};
 use super::trace::{Trace, Work};
-use super::{oclgrind, Bench, FailedReplay};
+use super::{oclgrind, CaptureSetup, FailedReplay};
 use crate::base::Result;
 use crate::external::DeviceAccess;
 use crate::opencl::names::{CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_WRITE_ONLY};
@@ -25,7 +25,7 @@ pub struct Findings {
 }
 
 struct Inquiry<'a, 'r> {
-    bench: &'a Bench<'a>,
+    setup: &'a CaptureSetup<'a>,
     trace: &'a mut Trace<'r>,
     found: Findings,
     /// Where a kernel of the program may have done what OpenCL leaves undefined.
@@ -33,8 +33,8 @@ struct Inquiry<'a, 'r> {
 }
 
 /// It may add a probe to the trace, for the check of the first launch that goes wrong.
-pub fn inquire(bench: &Bench, trace: &mut Trace, program_failed: bool) -> Result<Findings> {
-    let mut inquiry = Inquiry { bench, trace, found: Findings::default(), suspect: None };
+pub fn inquire(setup: &CaptureSetup, trace: &mut Trace, program_failed: bool) -> Result<Findings> {
+    let mut inquiry = Inquiry { setup, trace, found: Findings::default(), suspect: None };
     inquiry.conduct(program_failed)?;
     Ok(inquiry.found)
 }
@@ -55,18 +55,18 @@ impl Inquiry<'_, '_> {
     }
 
     fn load(&self, trace: &Trace, expected: &Sights) -> Result<Loaded> {
-        Loaded::new(text::case(trace, expected, self.bench.tolerance, ""), self.bench.tested)
+        Loaded::new(text::case(trace, expected, self.setup.tolerance, ""), self.setup.tested)
     }
 
     fn conduct(&mut self, program_failed: bool) -> Result<()> {
-        let (tested, bare) = (self.bench.tested, self.load(self.trace, &Sights::new())?);
+        let (tested, bare) = (self.setup.tested, self.load(self.trace, &Sights::new())?);
         let own = bare.observe(tested)?;
         let outcome = own.transcript.outcome.clone();
         if self.is_flawed(&outcome) {
             return Ok(());
         }
         let faithful = self.hold_against_program(&own.sights);
-        match self.bench.reference {
+        match self.setup.reference {
             Some(reference) => self.consult(reference, &bare, &own)?,
             // What a failed program read may be the very fault.
             None if program_failed => {}
@@ -94,7 +94,7 @@ impl Inquiry<'_, '_> {
             false => format!("The replay passes on {}.", label(tested)),
         });
         if program_failed && !has_failed {
-            self.say(match self.bench.reference {
+            self.say(match self.setup.reference {
                 Some(_) => "So it does not show why the program failed.".into(),
                 None => "It has no checks, as only a reference can tell a wrong result.".into(),
             });
@@ -118,7 +118,7 @@ impl Inquiry<'_, '_> {
     }
 
     fn mismatch(&self, (_, memory): Sight, got: &[u8], expected: &[u8]) -> Option<Mismatch> {
-        self.bench.tolerance.mismatch(self.trace.memories[memory].scalar(), got, expected)
+        self.setup.tolerance.mismatch(self.trace.memories[memory].scalar(), got, expected)
     }
 
     fn first_difference(&self, got: &Sights, expected: &Sights) -> Option<(Sight, Mismatch)> {
@@ -201,7 +201,7 @@ impl Inquiry<'_, '_> {
         let (last, memory) = read.0;
         let mut probed = self.trace.clone();
         probed.actions.truncate(last + 1);
-        let (mut room, mut is_thorough) = (self.bench.limits.memory / 2, true);
+        let (mut room, mut is_thorough) = (self.setup.limits.memory / 2, true);
         for place in self.trace.feeding(last, memory).into_iter().rev() {
             let action = &self.trace.actions[place];
             let Work::Launch(launch) = &action.work else { continue };
@@ -221,7 +221,7 @@ impl Inquiry<'_, '_> {
         }
         let case = self.load(&probed, &Sights::new())?;
         let (own, (mut theirs, _)) =
-            (case.observe(self.bench.tested)?, self.steady(reference, &case)?);
+            (case.observe(self.setup.tested)?, self.steady(reference, &case)?);
         let (sight, mismatch) = self.first_difference(&own.sights, &theirs.sights).unwrap_or(read);
         let (action, it) = (&mut self.trace.actions[sight.0], &self.trace.memories[sight.1]);
         let place = match &action.work {
@@ -275,11 +275,11 @@ impl Inquiry<'_, '_> {
             }
         }
         if trace.actions.iter().any(|action| matches!(action.work, Work::Launch(_))) {
-            let opinion = match self.bench.oclgrind.access() {
+            let opinion = match self.setup.oclgrind.access() {
                 Some(device) => oclgrind::opinion(
                     &self.load(&trace, &Sights::new())?,
                     device,
-                    self.bench.tested,
+                    self.setup.tested,
                 ),
                 None => {
                     vec!["With Oclgrind installed, clvet would look for a fault in the kernels."

@@ -39,7 +39,7 @@ impl Limits {
 }
 
 /// The devices of a capture, and how it goes about its work.
-pub struct Bench<'a> {
+pub struct CaptureSetup<'a> {
     pub tested: DeviceAccess<'a>,
     pub reference: Option<DeviceAccess<'a>>,
     pub oclgrind: &'a dyn OnDemand,
@@ -77,8 +77,12 @@ pub struct Capture {
     pub failure: Option<FailedReplay>,
 }
 
-pub fn record(program: &dyn Adapter, test: Option<&Test>, bench: &Bench) -> Result<Recording> {
-    let (results, logs) = log::record(bench.tested, bench.limits, |it| program.run(test, it))?;
+pub fn record(
+    program: &dyn Adapter,
+    test: Option<&Test>,
+    setup: &CaptureSetup,
+) -> Result<Recording> {
+    let (results, logs) = log::record(setup.tested, setup.limits, |it| program.run(test, it))?;
     let transcripts = results.into_iter().map(|result| result.transcript);
     let program = transcripts.min_by_key(|transcript| !transcript.outcome.kind.is_failure());
     let silent = || Transcript::of_fault("an outside program gave no result".into());
@@ -87,8 +91,8 @@ pub fn record(program: &dyn Adapter, test: Option<&Test>, bench: &Bench) -> Resu
 
 impl Recording {
     /// A case for each process that did some work.
-    pub fn capture(&self, bench: &Bench) -> Result<Capture> {
-        let traces = self.logs.iter().map(|log| self.trace(log, bench));
+    pub fn capture(&self, setup: &CaptureSetup) -> Result<Capture> {
+        let traces = self.logs.iter().map(|log| self.trace(log, setup));
         let traces = Vec::from_iter(traces.filter(|it| it.actions.len() + it.gaps.len() > 0));
         let (mut capture, mut cases, is_one) = (Capture::default(), Vec::new(), traces.len() == 1);
         for (mut trace, number) in traces.into_iter().zip(1..) {
@@ -96,7 +100,7 @@ impl Recording {
                 true => ("replay".into(), String::new()),
                 false => (format!("process-{number}"), format!("{number}-")),
             };
-            let found = self.findings(&mut trace, bench)?;
+            let found = self.findings(&mut trace, setup)?;
             let gaps = Vec::from_iter(trace.gaps.iter().chain(&found.flaw));
             let mut lines =
                 Vec::from_iter(trace.last_call.iter().map(|it| format!("The last call is {it}.")));
@@ -106,14 +110,14 @@ impl Recording {
                 capture.lines.extend(lines);
                 continue;
             }
-            let mut case = text::case(&trace, &found.expected, bench.tolerance, &prefix);
+            let mut case = text::case(&trace, &found.expected, setup.tolerance, &prefix);
             capture.lines.push(format!("capture::{name} (steps: {})", case.actions.len()));
             capture.lines.extend(lines.iter().map(|line| format!("  {line}")));
             // These come last, so that the steps keep the lines that a replay named.
             case.lines.extend((!gaps.is_empty()).then(|| "tags: partial".into()));
             let run = found.failure.as_ref().map_or(&self.program, |replay| &replay.transcript);
             if run.outcome.kind == OutcomeKind::Timeout {
-                case.lines.push(format!("timeout: {}", bench.tested.limit.as_secs_f64()));
+                case.lines.push(format!("timeout: {}", setup.tested.limit.as_secs_f64()));
             }
             if !lines.is_empty() {
                 case.lines.push(format!("description: {}", text::quoted(&lines.join(" "))));
@@ -137,15 +141,15 @@ impl Recording {
         Ok(capture)
     }
 
-    fn trace<'r>(&self, log: &'r Log, bench: &Bench<'r>) -> Trace<'r> {
+    fn trace<'r>(&self, log: &'r Log, setup: &CaptureSetup<'r>) -> Trace<'r> {
         let ending = match self.program.outcome.kind {
             _ if log.cut.is_some() => Ending::Well,
             OutcomeKind::Crash | OutcomeKind::Timeout => Ending::Killed,
             kind if kind.is_failure() => Ending::Failed,
             _ => Ending::Well,
         };
-        let mut trace = trace::read(&log.calls(), ending, &bench.tested.target.device.info.name);
-        let Limits { bytes, memory, commands } = bench.limits;
+        let mut trace = trace::read(&log.calls(), ending, &setup.tested.target.device.info.name);
+        let Limits { bytes, memory, commands } = setup.limits;
         trace.gaps.extend(log.cut.map(|cut| {
             let why = match cut {
                 Cut::Bytes => format!("at the limit of {} MiB of data", bytes >> 20),
@@ -158,12 +162,12 @@ impl Recording {
         trace
     }
 
-    fn findings(&self, trace: &mut Trace, bench: &Bench) -> Result<Findings> {
-        let stop = &bench.tested.launcher.stop;
-        if !bench.replays || trace.actions.is_empty() || stop.is_requested() {
+    fn findings(&self, trace: &mut Trace, setup: &CaptureSetup) -> Result<Findings> {
+        let stop = &setup.tested.launcher.stop;
+        if !setup.replays || trace.actions.is_empty() || stop.is_requested() {
             return Ok(Findings::default());
         }
-        let found = inquiry::inquire(bench, trace, self.program.outcome.kind.is_failure())?;
+        let found = inquiry::inquire(setup, trace, self.program.outcome.kind.is_failure())?;
         // A replay that was stopped shows nothing.
         Ok(if stop.is_requested() { Findings::default() } else { found })
     }

@@ -2,7 +2,7 @@
 
 use super::arguments::parse_timeout;
 use crate::base::{Error, Exit, Result};
-use crate::capture::{self, Bench, Limits, Tolerance, SUITE_FILE};
+use crate::capture::{self, CaptureSetup, Limits, Tolerance, SUITE_FILE};
 use crate::process::Transcript;
 use crate::record::{GuardedDir, Reason};
 use crate::report::{inert_line, shell_line, to_stdout};
@@ -54,7 +54,7 @@ impl CaptureArgs {
         let (reference, oclgrind) = (reference.transpose()?, Driver::oclgrind(&common));
         let out = GuardedDir::lock(&self.out, MANIFEST)?;
         let earlier = out.earlier_unedited("capture", SUITE_FILE)?;
-        let bench = Bench {
+        let setup = CaptureSetup {
             tested: tested.access(),
             reference: reference.as_ref().map(Driver::access),
             oclgrind: &oclgrind,
@@ -63,11 +63,11 @@ impl CaptureArgs {
             replays: !self.no_replay,
         };
 
-        let device = &bench.tested.target.device;
+        let device = &setup.tested.target.device;
         print([format!("Recording on {} ({}).", device.label, device.info.name)]);
-        let recording = capture::record(&self.program()?, None, &bench)?;
+        let recording = capture::record(&self.program()?, None, &setup)?;
         tell_of(&recording.program)?;
-        let capture = recording.capture(&bench)?;
+        let capture = recording.capture(&setup)?;
         // An earlier suite must not pass for this program's.
         out.clear(&earlier)?;
         for (name, bytes) in &capture.files {
@@ -77,7 +77,7 @@ impl CaptureArgs {
             }?;
         }
         print(capture.lines);
-        let stopped = bench.tested.launcher.stop.reason();
+        let stopped = setup.tested.launcher.stop.reason();
         print(stopped.map(|why| format!("It was {why}, so there are no checks.")));
         if !capture.files.is_empty() {
             let suite = self.out.join(SUITE_FILE).display().to_string();

@@ -35,10 +35,10 @@ pub(super) fn start_worker<T>(
 
 /// Reaps what is left of the group of a worker that has been killed and reaped itself.
 pub(super) fn end_worker(group: Pid) {
-    wait_until(|| match process::waitpgid(group, WaitOptions::NOHANG) {
-        Ok(Some(_)) => Progress::Made,
-        Ok(None) => Progress::Awaited,
-        Err(_) => Progress::Done,
+    until_none_is_left(|| match process::waitpgid(group, WaitOptions::NOHANG) {
+        Ok(Some(_)) => Left::MoreToReap,
+        Ok(None) => Left::SomeStillDying,
+        Err(_) => Left::Nothing,
     });
     lock(&WORKERS).retain(|worker| *worker != group);
 }
@@ -50,32 +50,32 @@ pub(super) fn reap() {
 
 /// Kills those that left their worker's group, and then their children in turn.
 pub(super) fn kill() {
-    wait_until(|| {
-        let mut progress = Progress::Done;
+    until_none_is_left(|| {
+        let mut left = Left::Nothing;
         for_each(|orphan| {
             if !group_of(orphan).is_some_and(|group| lock(&WORKERS).contains(&group)) {
                 process::kill_process(orphan, Signal::KILL).ok();
                 process::waitpid(Some(orphan), WaitOptions::NOHANG).ok();
-                progress = Progress::Awaited;
+                left = Left::SomeStillDying;
             }
         });
-        progress
+        left
     });
 }
 
-enum Progress {
-    Made,
-    Awaited,
-    Done,
+enum Left {
+    MoreToReap,
+    SomeStillDying,
+    Nothing,
 }
 
-fn wait_until(mut step: impl FnMut() -> Progress) {
+fn until_none_is_left(mut step: impl FnMut() -> Left) {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         match step() {
-            Progress::Made => {}
-            Progress::Awaited => std::thread::sleep(Duration::from_millis(1)),
-            Progress::Done => return,
+            Left::MoreToReap => {}
+            Left::SomeStillDying => std::thread::sleep(Duration::from_millis(1)),
+            Left::Nothing => return,
         }
     }
 }

@@ -3,7 +3,9 @@
 use super::task::Prepared;
 use super::{CommonOptions, ExaminedStack, RunInputs, StackOptions, Task, Work};
 use crate::base::{Error, Result};
-use crate::capture::{self, Bench, Capture, FailedReplay, Files, Limits, OnDemand, Tolerance};
+use crate::capture::{
+    self, Capture, CaptureSetup, FailedReplay, Files, Limits, OnDemand, Tolerance,
+};
 use crate::external::{self, DeviceAccess};
 use crate::process::Stop;
 use crate::record::{CaseResult, OutDir, OutcomeKind, Record};
@@ -98,7 +100,7 @@ pub(super) fn capture_failures(
             };
             other.id == task.id && record.results.iter().any(has_passed)
         };
-        let bench = Bench {
+        let setup = CaptureSetup {
             tested: task.access(launcher),
             reference: tasks.iter().find(is_witness).map(|other| other.access(launcher)),
             oclgrind: &oclgrind,
@@ -111,10 +113,10 @@ pub(super) fn capture_failures(
             _ => None,
         };
         console.note(&format!("recording {} on {}", result.case, result.device));
-        let recording = capture::record(external::adapter(&outside), test, &bench)?;
+        let recording = capture::record(external::adapter(&outside), test, &setup)?;
         let result = &mut record.results[place];
         match recording.program.outcome.kind.is_failure() {
-            true => keep(recording.capture(&bench)?, result, out)?,
+            true => keep(recording.capture(&setup)?, result, out)?,
             false => result.notes.push("it did not fail again while it was recorded".into()),
         }
         result.notes.iter().for_each(|note| console.note(note));
