@@ -62,14 +62,14 @@ fn a_header_is_found_beside_its_file_and_by_a_relative_directory() {
     let steps = "{launch: set, args: [z], global: 8}, {check: z, equals: 7}";
     let sandbox = with_cases(&[
         ("beside", "{file: kernels/beside.cl}", steps),
-        ("directory", "{file: kernels/angled.cl, options: -I shared}", steps),
+        ("directory", "{file: kernels/angled.cl, options: -I common}", steps),
     ]);
     let kernel = "kernel void set(global int *z) { z[get_global_id(0)] = THREE + FOUR; }";
     sandbox.write("kernels/beside.cl", format!("#include \"numbers.h\"\n{kernel}"));
     sandbox.write("kernels/angled.cl", format!("#include <numbers.h>\n{kernel}"));
-    let guarded = "#ifndef THREE\n#define THREE 3\n#include \"../shared/numbers.h\"\n#endif\n";
+    let guarded = "#ifndef THREE\n#define THREE 3\n#include \"../common/numbers.h\"\n#endif\n";
     sandbox.write("kernels/numbers.h", guarded);
-    sandbox.write("shared/numbers.h", "#include \"../kernels/numbers.h\"\n#define FOUR 4\n");
+    sandbox.write("common/numbers.h", "#include \"../kernels/numbers.h\"\n#define FOUR 4\n");
     assert_eq!(sandbox.run_on("pocl", &[]).exits(0).verdicts(), "beside=pass directory=pass");
 }
 
