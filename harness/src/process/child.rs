@@ -176,9 +176,12 @@ impl<'a> Worker<'a> {
             let since_sample = sampled.elapsed();
             if since_sample >= STARVATION_SAMPLE {
                 let starved = self.starvation.sample(self.pid.as_raw_pid() as u32);
-                match since_sample > SUSPENSION {
-                    true => started = (started + since_sample).min(Instant::now()),
-                    false => allowed += starved.min(since_sample),
+                if since_sample > SUSPENSION {
+                    started = (started + since_sample).min(Instant::now());
+                    transcript.starved += since_sample;
+                } else {
+                    allowed += starved.min(since_sample);
+                    transcript.starved += starved.min(since_sample);
                 }
                 orphans::reap();
                 sampled = Instant::now();

@@ -4,6 +4,7 @@ use super::protocol::Reach;
 use super::Transcript;
 use crate::record::{Device, Outcome, OutcomeKind, Reason, Stage};
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,7 +24,9 @@ pub struct Setting {
     pub fails_on: Option<regex::Regex>,
     /// Output by which the driver says that a kernel did what OpenCL leaves undefined.
     pub undefined: Option<regex::Regex>,
-    pub slowdown: Option<std::num::NonZeroU16>,
+    /// By what the deadlines grow, as its variant says and as a health check showed.
+    pub slowdown: Option<NonZeroU16>,
+    pub measured_slowdown: Option<NonZeroU16>,
     /// For a target, the way to its compiler.
     pub reach: Option<Reach>,
     /// For a target, the output of a build that fails for want of hardware, and what it needs.
@@ -31,9 +34,9 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// A deadline that was meant for a plain device.
+    /// A deadline that was meant for a plain device on an ordinary machine.
     pub fn stretch(&self, limit: Duration) -> Duration {
-        limit * self.slowdown.map_or(1, |factor| factor.get().into())
+        limit * self.slowdown.max(self.measured_slowdown).map_or(1, |factor| factor.get().into())
     }
 
     /// A case with large arrays has glibc keep what it frees, which saves a third of its page faults.

@@ -16,6 +16,8 @@ const BUILD_LOG_BYTES: usize = 1 << 20;
 pub struct Transcript {
     pub outcome: Outcome,
     pub seconds: f64,
+    /// How much of that it was ready to run, but got no CPU.
+    pub starved: Duration,
     /// The stage last announced, and what it was working on.
     pub stage: (Stage, String),
     pub builds: Vec<BuildLog>,
@@ -55,6 +57,7 @@ impl From<Outcome> for Transcript {
         Self {
             outcome,
             seconds: 0.0,
+            starved: Duration::ZERO,
             stage: (Stage::Load, String::new()),
             builds: Vec::new(),
             output: String::new(),

@@ -61,6 +61,7 @@ impl HealthChecker<'_> {
         let libraries: Vec<&str> = icds.iter().map(|icd| icd.record.library.as_str()).collect();
         let mut setting = self.setting(&libraries)?;
         setting.variables.extend(icds.iter().flat_map(|icd| icd.setting.variables.clone()));
+        setting.measured_slowdown = super::pace::slowest(icds.iter().map(|icd| &icd.setting));
         let members = icds.iter().map(|icd| icd.member()).collect();
         // The second turn builds after every other compiler has run. Its source differs from the
         // first's, so that no cache answers for it.

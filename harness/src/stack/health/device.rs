@@ -3,7 +3,7 @@
 
 use super::icd::{devices, is_empty, Probed};
 use super::surroundings::{add_to_log, assignments};
-use super::{HealthCheck, HealthChecker};
+use super::{pace, HealthCheck, HealthChecker};
 use crate::base::input::Source;
 use crate::base::lines::says_why;
 use crate::base::Result;
@@ -72,6 +72,10 @@ impl HealthChecker<'_> {
                 None => self.try_kernels(&icd.driver, row, kernels),
             },
         };
+        // A compiler's time tells more than that of the probe, which was the guide until now.
+        if transcript.passed() {
+            row.setting.measured_slowdown = pace::KERNEL.slowdown(&transcript);
+        }
         if !is_usable {
             row.blocked = Some("the device failed its health check".into());
         }

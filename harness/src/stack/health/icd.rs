@@ -1,8 +1,8 @@
 //! `health::icd`: the .icd file names a library, which loads, and shows the devices that it should.
 
-use super::loader;
 use super::surroundings::{add_to_log, assignments};
 use super::HealthChecker;
+use super::{loader, pace};
 use crate::base::Result;
 use crate::process::protocol::{Discovery, Job, Member};
 use crate::process::{Setting, TestDevice, Transcript};
@@ -99,6 +99,7 @@ impl HealthChecker<'_> {
                 _ => None,
             });
         if probed.transcript.passed() {
+            probed.setting.measured_slowdown = pace::PROBE.slowdown(&probed.transcript);
             probed.targets = targets(&probed);
         } else if probed.transcript.outcome.kind.is_failure() {
             self.investigate(&mut probed);

@@ -8,6 +8,7 @@ mod environment;
 mod icd;
 mod library;
 mod loader;
+mod pace;
 mod passed_over;
 mod surroundings;
 
@@ -124,7 +125,12 @@ impl HealthChecker<'_> {
         Ok(stack)
     }
 
-    fn check_devices(&self, roster: &Roster, probed: Vec<Probed>, stack: &mut Stack) -> Result<()> {
+    fn check_devices(
+        &self,
+        roster: &Roster,
+        mut probed: Vec<Probed>,
+        stack: &mut Stack,
+    ) -> Result<()> {
         let plain: Vec<&TestDevice> = probed.iter().flat_map(|icd| &icd.targets).collect();
         let is_loader_usable = loader::check_entry_points(&plain, stack);
         let kernels = device::Kernels::load()?;
@@ -144,6 +150,12 @@ impl HealthChecker<'_> {
             .collect();
         let (targets, device_checks): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let device_checks: Vec<HealthCheck> = device_checks.into_iter().flatten().collect();
+        stack.notes.extend(targets.iter().filter_map(pace::note));
+        for icd in &mut probed {
+            let own = targets.iter().map(|row| (&row.device, &row.setting));
+            let own = own.filter(|(it, _)| it.icd == icd.record.name && it.variant.is_none());
+            icd.setting.measured_slowdown = pace::slowest(own.map(|(_, setting)| setting));
+        }
         let (mut together, mut environment) = (None, None);
         if let Some(loader) =
             stack.loader.as_ref().filter(|_| self.runs_kernels && is_loader_usable)

@@ -96,6 +96,7 @@ impl Trial<'_> {
             is_ordinary: true,
             unset: vec![remedies::LOADER_OVERRIDE.into()],
             variables: remedies.iter().flat_map(|remedy| remedy.variables.clone()).collect(),
+            measured_slowdown: super::pace::slowest(self.working.iter().map(|icd| &icd.setting)),
             ..Setting::default()
         };
         self.checker.perform(&setting, &self.job)
