@@ -48,6 +48,16 @@ macro_rules! flag {
     };
 }
 
+/// A device that can round to nearest does so by default.
+macro_rules! rounds_only_to_zero {
+    ($query:ident) => {
+        Not(&Either(
+            &flag!($query, CL_FP_ROUND_TO_NEAREST),
+            &Not(&flag!($query, CL_FP_ROUND_TO_ZERO)),
+        ))
+    };
+}
+
 pub const OPENCL_VERSION: Probe = Version(constant!(CL_DEVICE_VERSION));
 const EMBEDDED: Probe = TextHas(constant!(CL_DEVICE_PROFILE), "EMBEDDED");
 
@@ -62,7 +72,7 @@ pub const LIMITS: &[(&str, Probe)] = &[
     ("fp64", Extension("cl_khr_fp64")),
     ("fp16", Extension("cl_khr_fp16")),
     ("int64", Either(&Not(&EMBEDDED), &Extension("cles_khr_int64"))),
-    ("spirv", Since(210, &TextHas(constant!(CL_DEVICE_IL_VERSION), "SPIR-V"))),
+    ("spirv", Either(&Since(210, &TextHas(constant!(CL_DEVICE_IL_VERSION), "SPIR-V")), &Extension("cl_khr_il_program"))),
     ("images", number!(CL_DEVICE_IMAGE_SUPPORT)),
     ("linker", number!(CL_DEVICE_LINKER_AVAILABLE)),
     ("little_endian", number!(CL_DEVICE_ENDIAN_LITTLE)),
@@ -74,6 +84,8 @@ pub const LIMITS: &[(&str, Probe)] = &[
     ("half_denorm", flag!(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM)),
     ("float_denorm", flag!(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM)),
     ("double_denorm", flag!(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_DENORM)),
+    ("half_round_to_zero", rounds_only_to_zero!(CL_DEVICE_HALF_FP_CONFIG)),
+    ("float_round_to_zero", rounds_only_to_zero!(CL_DEVICE_SINGLE_FP_CONFIG)),
     ("float_fma", flag!(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_FMA)),
     ("float_inf_nan", flag!(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN)),
     ("float_rounded_divide_sqrt", flag!(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)),

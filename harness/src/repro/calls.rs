@@ -207,10 +207,7 @@ impl Listing {
             }
             Recipe::Il(module) => {
                 let (size, module) = (module.len(), self.data(module));
-                emit!(
-                    self,
-                    "MAKE({it}, clCreateProgramWithIL({context}, {module}, {size}, &status));"
-                );
+                emit!(self, "{it} = from_il({context}, {module}, {size});");
             }
             Recipe::BinaryOf(original) => {
                 emit!(

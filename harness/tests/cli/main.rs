@@ -14,6 +14,7 @@ mod isolation;
 mod logs;
 mod manual;
 mod multiarch;
+mod other_devices;
 mod output_directory;
 mod pipelines;
 mod programs;

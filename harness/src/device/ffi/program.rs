@@ -3,6 +3,7 @@
 use std::ffi::{c_void, CString};
 use std::{mem, ptr};
 
+use cl3::device::CL_DEVICE_VERSION;
 use cl3::error_codes::CL_INVALID_VALUE;
 use cl3::program::{
     CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES,
@@ -12,7 +13,7 @@ use cl3::program::{
 use super::error::{Error, Result};
 use super::handle::{list, text, Class, Handle};
 use super::{Context, Device, HostMemory};
-use crate::opencl::number;
+use crate::opencl::{number, version_number};
 
 /// From cl_ext_buffer_device_address.
 const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: u32 = 0x5002;
@@ -45,8 +46,25 @@ impl Program {
     }
 
     pub fn from_il(context: &Context, il: &[u8]) -> Result<Program> {
+        let version = context.device.info(CL_DEVICE_VERSION)?;
+        if version_number(&text(&version)) < Some(210) {
+            return Self::from_il_by_extension(context, il);
+        }
         let raw = create!(clCreateProgramWithIL(context.handle.raw, il.as_ptr().cast(), il.len()))?;
         Ok(Program::new(context, raw))
+    }
+
+    fn from_il_by_extension(context: &Context, il: &[u8]) -> Result<Program> {
+        type Function =
+            unsafe extern "C" fn(*mut c_void, *const u8, usize, *mut i32) -> *mut c_void;
+        let found = context.device.platform.extension_function(c"clCreateProgramWithILKHR")?;
+        let mut code = 0;
+        // SAFETY: cl_khr_il_program gives the function this signature.
+        let raw = unsafe {
+            let create = mem::transmute::<*mut c_void, Function>(found);
+            create(context.handle.raw, il.as_ptr(), il.len(), &mut code)
+        };
+        Ok(Program::new(context, Error::check_pointer("clCreateProgramWithILKHR", code, raw)?))
     }
 
     pub fn from_binary(context: &Context, binary: &[u8]) -> Result<Program> {

@@ -146,6 +146,7 @@ mod tests {
         let tolerances = [
             Tolerance::default(),
             Tolerance { ulp: bound(2.5), flush_subnormals: true, ..Tolerance::default() },
+            Tolerance { rounds_to_zero: true, loses_zero_signs: true, ..Tolerance::default() },
             Tolerance { abs: bound(0.01), rel: bound(0.1), ..Tolerance::default() },
         ];
         let ty = ElementType::from(Scalar::Half);

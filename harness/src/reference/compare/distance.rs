@@ -1,6 +1,6 @@
 //! How far one value is from its reference, and whether that is near enough.
 
-use crate::reference::number::{Complex, Dd, Format, Wide};
+use crate::reference::number::{Complex, Dd, Format, Rounding, Wide};
 
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -10,6 +10,8 @@ pub struct Bounds {
     pub by_difference: bool,
     pub signed_zeros: bool,
     pub flushes: bool,
+    pub rounds_to_zero: bool,
+    pub loses_zero_signs: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +63,9 @@ impl Bounds {
                 return SAME;
             }
             let must_match = reference.hi == 0.0 || (rounded == 0.0 && self.limits[0] < 1.0);
-            if self.signed_zeros && must_match && got.to_bits() != rounded.to_bits() {
+            let is_excused = self.loses_zero_signs && got.is_sign_positive();
+            if self.signed_zeros && must_match && !is_excused && got.to_bits() != rounded.to_bits()
+            {
                 return Distance { passes: false, ..SAME };
             }
         }
@@ -70,7 +74,12 @@ impl Bounds {
         let distance = self.judge(error, reference.hi.abs(), format.ulp(reference));
         // Near the subnormals a reference's low part underflows, and would overstate this error.
         let ulp = if got == rounded { distance.ulp.clamp(-0.5, 0.5) } else { distance.ulp };
-        Distance { passes: distance.passes || got == rounded, ulp, ..distance }
+        let passes = distance.passes || got == rounded || self.is_truncated(format, got, reference);
+        Distance { passes, ulp, ..distance }
+    }
+
+    fn is_truncated(&self, format: Format, got: f64, reference: Dd) -> bool {
+        self.rounds_to_zero && got == format.round(reference, Rounding::TowardZero)
     }
 
     fn not_finite(&self, format: Format, got: f64, reference: Dd, rounded: f64) -> Distance {

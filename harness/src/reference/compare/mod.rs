@@ -25,6 +25,10 @@ pub struct Tolerance {
     pub mask: Option<Array>,
     /// The device may give zero for a subnormal.
     pub flush_subnormals: bool,
+    /// The device may round toward zero, where others round to nearest.
+    pub rounds_to_zero: bool,
+    /// The device may give +0 for any zero.
+    pub loses_zero_signs: bool,
     /// Without this, or `abs` or `rel`, a real zero must have the sign of its reference.
     pub any_zero_sign: bool,
 }
@@ -55,7 +59,7 @@ pub fn compare(
         .into_iter()
         .try_fold(Tally::default(), |all, next| next.map(|next| all.then(next)))?;
     if tally.checked == 0 && total > 0 {
-        bail!("the mask leaves nothing to check");
+        bail!("the mask leaves nothing to check; make `where` true for some element");
     }
     let mismatch = tally.wrong.map(|(first, worst)| Mismatch {
         subject: String::new(),
@@ -144,7 +148,7 @@ struct Comparer<'a> {
 
 fn valid_bound(bound: f64) -> Result<f64> {
     if !(0.0..f64::INFINITY).contains(&bound) {
-        bail!("a tolerance must be finite and not negative, but is {}", show_real(bound));
+        bail!("a tolerance is {}; give one that is finite and not negative", show_real(bound));
     }
     Ok(bound)
 }
@@ -161,7 +165,7 @@ impl<'a> Comparer<'a> {
             Fitted::new(array, ty, got.count).map_err(|e| e.about(what))
         };
         if expected.kind() == Kind::Complex && !ty.complex {
-            bail!("the expected values are complex, and {ty} is not");
+            bail!("the expected values are complex, and {ty} is not; take `.real` or `.imag`");
         }
         let (mut limits, mut varying) = ([0.0; 3], Vec::new());
         for (slot, (name, bound)) in tolerance.bounds().into_iter().enumerate() {
@@ -175,8 +179,14 @@ impl<'a> Comparer<'a> {
         // An integer zero has no sign to match.
         let signed_zeros =
             !tolerance.any_zero_sign && !by_difference && expected.kind() >= Kind::Real;
-        let bounds =
-            Bounds { limits, by_difference, signed_zeros, flushes: tolerance.flush_subnormals };
+        let bounds = Bounds {
+            limits,
+            by_difference,
+            signed_zeros,
+            flushes: tolerance.flush_subnormals,
+            rounds_to_zero: tolerance.rounds_to_zero,
+            loses_zero_signs: tolerance.loses_zero_signs,
+        };
         let mask = tolerance.mask.as_ref().map(|mask| fit("the mask", mask)).transpose()?;
         Ok(Self { ty, expected: fit("the expected values", expected)?, got, varying, bounds, mask })
     }

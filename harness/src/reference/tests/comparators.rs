@@ -14,6 +14,7 @@ fn tolerance(text: &str) -> Tolerance {
         mask: bound("mask="),
         flush_subnormals: text.contains("ftz"),
         any_zero_sign: text.contains("signless"),
+        ..Tolerance::default()
     }
 }
 
@@ -80,8 +81,8 @@ fn a_check_that_cannot_be_right_is_an_error() {
         (["int", "[1, 1]", "[1, 1, 1]", ""], "does not fit"),
         (["int", "[]", "[1]", ""], "does not fit"),
         (["float", "[1, 1]", "1", "abs=[1,1,1]"], "does not fit"),
-        (["float", "1", "1", "ulp=nan"], "must be finite"),
-        (["float", "1", "1", "abs=inf"], "must be finite"),
+        (["float", "1", "1", "ulp=nan"], "give one that is finite"),
+        (["float", "1", "1", "abs=inf"], "give one that is finite"),
         (["float", "[1, 1]", "1", "rel=[1,-1]"], "element 1"),
         (["float", "[1, 1]", "1", "mask=[0,0]"], "nothing to check"),
         (["uchar", "0", "256", ""], "out of range for uchar"),

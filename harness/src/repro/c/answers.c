@@ -109,6 +109,18 @@ cl_program from_file(cl_context context, const char *name) {
     return program;
 }
 
+cl_program from_il(cl_context context, const void *module, size_t size) {
+    cl_program program = NULL;
+    if (version_in(CL_DEVICE_VERSION) >= 210) {
+        MAKE(program, clCreateProgramWithIL(context, module, size, &status));
+    } else {
+        cl_program(CL_API_CALL * clCreateProgramWithILKHR)(cl_context, const void *, size_t, cl_int *) =
+            extension_function("clCreateProgramWithILKHR");
+        MAKE(program, clCreateProgramWithILKHR(context, module, size, &status));
+    }
+    return program;
+}
+
 cl_program from_binary_of(cl_context context, cl_device_id on, cl_program original) {
     size_t size = 0;
     cl_int loaded = CL_SUCCESS;

@@ -127,6 +127,7 @@ struct pattern {
 void expect_text(struct pattern pattern);
 
 cl_program from_file(cl_context context, const char *name);
+cl_program from_il(cl_context context, const void *module, size_t size);
 cl_program from_binary_of(cl_context context, cl_device_id on, cl_program original);
 /* Each of these takes what the build returned from `status`, and prints the log. */
 void expect_built(cl_program program, cl_device_id on);

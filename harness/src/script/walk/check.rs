@@ -30,14 +30,18 @@ impl<'s> Walker<'s> {
             Purpose { element: field.element, shape: &field.shape(&shape), label: "check" };
         let value = |formula: &Formula| self.evaluate_for(frame, formula, purpose);
         let optional = |formula: &Option<Formula>| formula.as_ref().map(value).transpose();
-        let denormals = format!("{}_denorm", field.element.scalar);
+        let scalar = field.element.scalar;
+        let has = |name: &str| limit(self.device, name) != 0;
         let tolerance = Tolerance {
             ulp: optional(&step.ulp)?,
             abs: optional(&step.abs)?,
             rel: optional(&step.rel)?,
             mask: optional(&step.mask)?,
-            flush_subnormals: field.element.scalar.is_float()
-                && limit(self.device, &denormals) == 0,
+            flush_subnormals: scalar.is_float() && !has(&format!("{scalar}_denorm")),
+            // `vstore_half` rounds as floats do.
+            rounds_to_zero: scalar == Scalar::Half && has("half_round_to_zero")
+                || matches!(scalar, Scalar::Half | Scalar::Float) && has("float_round_to_zero"),
+            loses_zero_signs: scalar == Scalar::Float && self.device.embedded_profile,
             any_zero_sign: step.signed_zeros == Some(false),
         };
         let check = op::MemoryCheck {
