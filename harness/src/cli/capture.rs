@@ -135,5 +135,5 @@ fn tell_of(program: &Transcript) -> Result<()> {
 
 fn parse_tolerance(text: &str) -> Result<f64> {
     let tolerance = text.parse().ok().filter(|tolerance| (0.0..1.0).contains(tolerance));
-    tolerance.ok_or_else(|| Error::Usage("a tolerance is a number from 0, and below 1".into()))
+    tolerance.ok_or_else(|| Error::Usage("give a number that is at least 0 and below 1".into()))
 }

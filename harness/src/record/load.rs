@@ -20,13 +20,13 @@ struct Header {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BadRecord {
-    #[error("the file is truncated: it ends after {0} bytes")]
+    #[error("the file is truncated: it ends after {0} bytes; fetch it again, or repeat the run")]
     Truncated(usize),
-    #[error("this is not a results file of clvet")]
+    #[error("this is not a results file of clvet; give the directory that a run wrote")]
     Foreign,
     #[error("this is not a results file of clvet, or it is damaged: {0}")]
     NotJson(String),
-    #[error("a newer clvet wrote it, in format version {0}; this one reads {VERSION}")]
+    #[error("a newer clvet wrote it, in format version {0}, and this one reads {VERSION}; upgrade clvet")]
     Newer(u64),
     #[error("the file is damaged: {0}")]
     Damaged(String),

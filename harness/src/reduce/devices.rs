@@ -44,7 +44,7 @@ impl<'a> Devices<'a> {
         let reference = options.reference.as_deref().map(|name| {
             rows(examined, name)?.into_iter().find(is_other).ok_or_else(|| {
                 Error::Usage(format!(
-                    "--reference names {}, which is the one under test",
+                    "--reference names {}, which is the one under test; name a driver on which the case passes",
                     faulty.device.label
                 ))
             })

@@ -14,7 +14,7 @@ const COLD_RUNS: usize = 4;
 /// Why a case is not reduced.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
-    #[error("the case does not fail on {0}: it passed {COLD_RUNS} times of {COLD_RUNS}")]
+    #[error("the case does not fail on {0}: it passed {COLD_RUNS} times of {COLD_RUNS}; give --icd the driver on which it fails")]
     Passes(DeviceLabel),
     #[error("the case is skipped on {0}: {1}")]
     Skipped(DeviceLabel, String),

@@ -69,7 +69,7 @@ impl Binary {
         let kind = common_kind(&pair);
         match (self, kind) {
             (Self::Compare(outcomes), Kind::Complex) if outcomes[0] != outcomes[2] => {
-                bail!("complex numbers have no order")
+                bail!("complex numbers have no order; compare their `abs`, `.real` or `.imag`")
             }
             (Self::Compare(outcomes), _) => by_kind!(kind, T => compare::<T>(pair, outcomes)),
             (Self::And, _) | (Self::BitAnd, Kind::Bool) => map(pair, |[a, b]: [bool; 2]| a & b),

@@ -26,7 +26,7 @@ impl Rerun {
             || options.compile_only && !record.is_compile_only()
         {
             return Err(Error::Usage(
-                "--rerun-failed cannot mix cases that ran with cases that are only compiled".into(),
+                "--rerun-failed cannot mix cases that ran with cases that are only compiled; give the results of one kind of run".into(),
             ));
         }
         options.adopt(&record.runs);

@@ -204,7 +204,7 @@ fn the_penryn_variant_shows_the_avx_warning() {
     let ran = ran.exits(0).prints("without 'avx' enabled changes the ABI");
     assert_eq!(ran.cases()[1]["device"], "pocl/0+penryn");
     assert!(ran.cases()[1]["warnings"].is_array());
-    ran.prints("pocl/0 claims what no stack case checks: cl_");
+    ran.prints("pocl/0 claims features that no case of the suite `stack` tests: cl_");
 }
 
 #[test]

@@ -84,7 +84,10 @@ pub struct Stored<'a> {
 impl<'a> Stored<'a> {
     pub fn new(ty: ElementType, bytes: &'a [u8]) -> Result<Self> {
         if bytes.len() % ty.size() != 0 {
-            bail!("{} bytes are not a whole number of {ty}", bytes.len());
+            bail!(
+                "{} bytes are not a whole number of {ty}; choose a type or a length that fits",
+                bytes.len()
+            );
         }
         Ok(Self { ty, bytes, dense: ty.lanes != 3, count: bytes.len() / ty.size() })
     }
@@ -164,7 +167,7 @@ impl<'a> Fitted<'a> {
             _ if count.checked_mul(ty.lanes) == Some(array.len()) => Spread::EachValue,
             &[lanes] if lanes == ty.lanes && lanes > 1 => Spread::EachLane(lanes),
             &[elements, 1] if elements == count => Spread::EachElement(ty.lanes),
-            shape => bail!("shape {shape:?} does not fit {count} elements of {ty}"),
+            shape => bail!("shape {shape:?} does not fit {count} elements of {ty}; give one value, or one for each element"),
         };
         Ok(Self { data: array.data(), spread })
     }
@@ -212,7 +215,10 @@ impl Array {
     /// All values in order, a vector's worth to an element.
     pub fn to_bytes(&self, ty: ElementType) -> Result<Vec<u8>> {
         if self.len() % ty.lanes != 0 {
-            bail!("{} values are not a whole number of {ty}", self.len());
+            bail!(
+                "{} values are not a whole number of {ty}; give every lane of each vector",
+                self.len()
+            );
         }
         self.to_elements(ty, self.len() / ty.lanes)
     }
@@ -222,11 +228,13 @@ impl Array {
     pub fn to_elements(&self, ty: ElementType, count: usize) -> Result<Vec<u8>> {
         let fitted = Fitted::new(self, ty, count)?;
         if self.kind() == Kind::Complex && !ty.complex {
-            bail!("complex numbers do not fit {ty}");
+            bail!(
+                "complex numbers do not fit {ty}; take `.real` or `.imag`, or use a complex type"
+            );
         }
         let (size, value_size) = (ty.size(), ty.value_size());
         let Some(len) = count.checked_mul(size).filter(|&len| isize::try_from(len).is_ok()) else {
-            bail!("{count} elements of {ty} do not fit in memory");
+            bail!("{count} elements of {ty} do not fit in memory; make the buffer shorter");
         };
         let mut bytes = vec![0; len];
         let refused = AtomicUsize::new(usize::MAX);

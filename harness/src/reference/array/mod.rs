@@ -35,12 +35,12 @@ pub struct Array {
 /// The number of values in a shape. Whatever makes a larger array than it was given asks first.
 pub fn checked_len(shape: &[usize]) -> Result<usize> {
     if shape.len() > MAX_RANK {
-        bail!("an array has at most {MAX_RANK} axes, and this would have {}", shape.len());
+        bail!("an array has at most {MAX_RANK} axes, and this would have {}; merge some with `reshape`", shape.len());
     }
     // An empty axis does not excuse the others: a reduction over it would fill them.
     let room = shape.iter().fold(1, |room: usize, &len| room.saturating_mul(len.max(1)));
     if room > MAX_ELEMENTS {
-        bail!("shape {shape:?} is beyond the limit of {MAX_ELEMENTS} values in an array");
+        bail!("shape {shape:?} is beyond the limit of {MAX_ELEMENTS} values in an array; use a smaller size");
     }
     Ok(shape.iter().product())
 }
@@ -102,7 +102,10 @@ impl Array {
 
     pub fn reshape(&self, shape: &[usize]) -> Result<Self> {
         if checked_len(shape)? != self.len() {
-            bail!("{} values do not fill shape {shape:?}", self.len());
+            bail!(
+                "{} values do not fill shape {shape:?}; give a shape that holds just that many",
+                self.len()
+            );
         }
         Ok(Self { shape: shape.to_vec(), data: self.data.clone() })
     }
@@ -113,7 +116,7 @@ impl Array {
 
     pub(super) fn require_real(&self) -> Result<&Self> {
         if self.kind() == Kind::Complex {
-            bail!("expected real numbers, got complex ones");
+            bail!("expected real numbers, got complex ones; take `.real`, `.imag` or `abs`");
         }
         Ok(self)
     }
@@ -125,7 +128,10 @@ impl Array {
         }
         match parallel::try_build(self.len(), |index| self.data.whole(index)) {
             Ok(values) => Ok(Self::of(&self.shape, values)),
-            Err(index) => bail!("expected a whole number, got {}", self.data.show(index)),
+            Err(index) => bail!(
+                "expected a whole number, got {}; round it, or divide with `//`",
+                self.data.show(index)
+            ),
         }
     }
 
@@ -135,13 +141,16 @@ impl Array {
         }
         match self.to_integers()?.data() {
             Data::Int(values) => Ok(values.clone().into()),
-            _ => bail!("a number is too large here: it must fit a long"),
+            _ => bail!("a number is too large here; give one that fits a long"),
         }
     }
 
     fn single(&self) -> Result<&Self> {
         if self.len() != 1 {
-            bail!("expected one number, got shape {:?}", self.shape);
+            bail!(
+                "expected one number, got shape {:?}; index it, or reduce it as with `sum`",
+                self.shape
+            );
         }
         Ok(self)
     }
@@ -163,8 +172,9 @@ impl Array {
 
     pub fn to_usizes(&self) -> Result<Vec<usize>> {
         let values: &[i64] = &self.to_i64s()?;
-        parallel::try_build(values.len(), |index| values[index].try_into().ok())
-            .or_else(|index| bail!("expected a size or a count, got {}", values[index]))
+        parallel::try_build(values.len(), |index| values[index].try_into().ok()).or_else(|index| {
+            bail!("expected a size or a count, got {}; give a whole number from 0", values[index])
+        })
     }
 
     pub fn to_f64(&self) -> Result<f64> {

@@ -55,7 +55,7 @@ pub fn broadcast_shape(arrays: &[&Array]) -> Result<Vec<usize>> {
                 *common = len;
             } else if len != 1 && len != *common {
                 let shapes: Vec<String> = arrays.iter().map(|a| format!("{:?}", a.shape)).collect();
-                bail!("shapes {} do not broadcast", shapes.join(" and "));
+                bail!("shapes {} do not broadcast; from the last axis on, make the lengths equal or 1", shapes.join(" and "));
             }
         }
     }
@@ -91,15 +91,19 @@ impl Array {
     pub(in crate::reference) fn axis(&self, axis: i64) -> Result<usize> {
         match resolve(axis, self.rank()) {
             Some(axis) => Ok(axis),
-            None => bail!("shape {:?} has no axis {axis}", self.shape),
+            None => bail!("shape {:?} has no axis {axis}; count the axes from 0", self.shape),
         }
     }
 
     /// These values as places along an axis of `len`.
     pub(in crate::reference) fn to_places(&self, len: usize) -> Result<Vec<usize>> {
         let indices: &[i64] = &self.to_i64s()?;
-        try_build(indices.len(), |index| resolve(indices[index], len))
-            .or_else(|index| bail!("index {} is out of range for length {len}", indices[index]))
+        try_build(indices.len(), |index| resolve(indices[index], len)).or_else(|index| {
+            bail!(
+                "index {} is out of range for length {len}; count from 0, or back from -1",
+                indices[index]
+            )
+        })
     }
 
     pub(in crate::reference) fn move_axis(&self, from: usize, to: usize) -> Result<Self> {
@@ -112,7 +116,7 @@ impl Array {
     pub(in crate::reference) fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
         let fits = |(&own, &wanted): (&usize, &usize)| own == 1 || own == wanted;
         if self.rank() > shape.len() || !self.shape.iter().rev().zip(shape.iter().rev()).all(fits) {
-            bail!("shape {:?} does not broadcast to {shape:?}", self.shape);
+            bail!("shape {:?} does not broadcast to {shape:?}; from the last axis on, make its lengths those or 1", self.shape);
         }
         let mut axes: Vec<(usize, isize)> = shape.iter().map(|&len| (len, 0)).collect();
         for (axis, own) in axes.iter_mut().rev().zip(self.view().axes.into_iter().rev()) {
@@ -157,13 +161,19 @@ impl Array {
     }
 
     pub(in crate::reference) fn concat(parts: &[Self], axis: i64) -> Result<Self> {
-        let Some(first) = parts.first() else { bail!("there is nothing to join") };
+        let Some(first) = parts.first() else {
+            bail!("there is nothing to join; give at least one array")
+        };
         let axis = first.axis(axis)?;
         let mut shape = first.shape.clone();
         for part in &parts[1..] {
             let agrees = |other: usize| other == axis || part.shape[other] == shape[other];
             if part.rank() != shape.len() || !(0..shape.len()).all(agrees) {
-                bail!("shapes {:?} and {:?} do not join", first.shape, part.shape);
+                bail!(
+                    "shapes {:?} and {:?} do not join; make them differ on the joined axis only",
+                    first.shape,
+                    part.shape
+                );
             }
             shape[axis] = shape[axis].saturating_add(part.shape[axis]);
         }
@@ -186,7 +196,7 @@ impl Array {
     pub(in crate::reference) fn stack(parts: &[Self], axis: i64) -> Result<Self> {
         let shape = broadcast_shape(&parts.iter().collect::<Vec<_>>())?;
         let Some(axis) = resolve(axis, shape.len() + 1) else {
-            bail!("a stack of shape {shape:?} has no axis {axis}");
+            bail!("a stack of shape {shape:?} has no axis {axis}; count the axes from 0");
         };
         let with_axis = |len| [&shape[..axis], &[len], &shape[axis..]].concat();
         checked_len(&with_axis(parts.len()))?;

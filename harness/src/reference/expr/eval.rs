@@ -13,7 +13,10 @@ pub fn statements(nodes: &[Node], scope: &dyn Scope, context: &mut Context) -> R
         let value = evaluator.value(node)?;
         evaluator.locals.push(value);
     }
-    evaluator.locals.pop().ok_or_else(|| Error::new("the expression is empty"))
+    evaluator
+        .locals
+        .pop()
+        .ok_or_else(|| Error::new("the expression is empty; write a value, or remove the key"))
 }
 
 struct Evaluator<'a> {

@@ -37,7 +37,7 @@ fn is_mask(index: &Array) -> bool {
 pub fn apply(array: &Array, indices: &[Index<Array>]) -> Result<Array> {
     let taken: usize = indices.iter().map(Index::axes_taken).sum();
     if taken > array.rank() {
-        bail!("too many indices for shape {:?}", array.shape());
+        bail!("too many indices for shape {:?}; give at most one for each axis", array.shape());
     }
     if indices.iter().filter(|index| matches!(index, Index::Ellipsis)).count() > 1 {
         bail!("the index has more than one `...`; keep one");
@@ -65,7 +65,7 @@ pub fn apply(array: &Array, indices: &[Index<Array>]) -> Result<Array> {
             }
             Index::At(mask) if is_mask(mask) => {
                 if !axes.iter().map(|axis| &axis.0).eq(mask.shape()) {
-                    bail!("a mask of shape {:?} does not fit {:?}", mask.shape(), array.shape());
+                    bail!("a mask of shape {:?} does not fit {:?}; give it the shape of the leading axes", mask.shape(), array.shape());
                 }
                 let places = mask.nonzero();
                 pickers.push(Picker { axis: view.axes.len(), shape: vec![places.len()], places });
@@ -87,7 +87,7 @@ fn slice([start, stop, step]: &[Option<Array>; 3], len: usize) -> Result<(isize,
     let len = len as i64;
     let step = step.as_ref().map_or(Ok(1), Array::to_i64)?.clamp(-len - 1, len + 1);
     if step == 0 {
-        bail!("the step of a slice cannot be 0");
+        bail!("the step of a slice cannot be 0; leave it out for a step of 1");
     }
     let (near, far) = if step > 0 { (0, len) } else { (len - 1, -1) };
     let end = |given: &Option<Array>, default: i64| -> Result<i64> {

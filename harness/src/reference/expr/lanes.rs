@@ -37,7 +37,10 @@ pub fn select(array: &Array, suffix: &str) -> Result<Array> {
     match places.as_deref() {
         Some(places @ [_]) => array.take(array.rank() - 1, places, &[]),
         Some(places) => array.take(array.rank() - 1, places, &[places.len()]),
-        None => bail!("shape {:?} has no lanes `.{suffix}`", array.shape()),
+        None => bail!(
+            "shape {:?} has no lanes `.{suffix}`; name only lanes that its last axis has",
+            array.shape()
+        ),
     }
 }
 

@@ -32,7 +32,8 @@ impl Call<'_> {
     }
 
     pub fn array(&self, name: &str) -> Result<&Array> {
-        self.optional(name).ok_or_else(|| Error::new(format!("`{name}` is needed")))
+        self.optional(name)
+            .ok_or_else(|| Error::new(format!("`{name}` is missing; give that argument")))
     }
 
     /// The first `N` arguments.
@@ -103,7 +104,9 @@ impl Call<'_> {
         match (self.word(name), self.context.target) {
             (Some(word), _) => word.parse(),
             (None, Some(target)) => Ok(target),
-            (None, None) => bail!("`{name}` is needed here, where no buffer gives one"),
+            (None, None) => {
+                bail!("`{name}` is needed here, where no buffer gives one; give that argument")
+            }
         }
     }
 
@@ -113,7 +116,9 @@ impl Call<'_> {
 
     pub fn format(&self) -> Result<Format> {
         let scalar = self.scalar()?;
-        scalar.format().ok_or_else(|| Error::new(format!("{scalar} is not a floating-point type")))
+        scalar.format().ok_or_else(|| {
+            Error::new(format!("{scalar} is not a floating-point type; name half, float or double"))
+        })
     }
 
     pub fn apply(&self, a: &Array, binary: Binary, b: &Array) -> Result<Array> {

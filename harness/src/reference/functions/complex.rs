@@ -44,7 +44,7 @@ fn cylinder(
 ) -> Result<Array> {
     let [order, z] = call.operands()?;
     if order.to_i64s()?.iter().any(|order| !(0..=MAX_ORDER).contains(order)) {
-        bail!("the order must be from 0 to {MAX_ORDER}");
+        bail!("the order is out of range; give one from 0 to {MAX_ORDER}");
     }
     if let Some(real) = real.filter(|_| z.kind() != Kind::Complex) {
         return map([order, z], |[order, x]: [f64; 2]| real(order as i32, x));

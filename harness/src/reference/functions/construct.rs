@@ -36,7 +36,9 @@ fn arange(call: &mut Call) -> Result<Array> {
             (Some(start), Some(stop), _) => (start, stop.clone()),
             (Some(stop), None, _) | (None, Some(stop), _) => (&zero, stop.clone()),
             (None, None, Some(&len)) => (&zero, Array::int(len as i128)),
-            (None, None, None) => bail!("`stop` is needed here, where no buffer gives a length"),
+            (None, None, None) => {
+                bail!("`stop` is needed here, where no buffer gives a length; give that argument")
+            }
         };
     let step = call.array("step")?;
     let (span, stride) = (call.apply(&stop, Binary::Subtract, start)?, step.to_f64()?);
@@ -47,7 +49,7 @@ fn arange(call: &mut Call) -> Result<Array> {
         _ => (span.to_f64()? / stride).ceil(),
     };
     if !count.is_finite() {
-        bail!("needs finite ends and a step other than 0");
+        bail!("an end is not finite, or the step is 0; give finite ends and another step");
     }
     let ramp = ramp(&[count as usize])?;
     let offsets = if stride == 1.0 { ramp } else { call.apply(&ramp, Binary::Multiply, step)? };

@@ -64,7 +64,7 @@ fn words(call: &Call, name: &str, width: usize) -> Result<Vec<u32>> {
         array.to_i64s()?.iter().map(|&word| word.try_into().ok()).collect();
     match words {
         Some(words) if array.shape().last() == Some(&width) => Ok(words),
-        _ => bail!("`{name}` must have a last axis of {width} values, each in the range of uint"),
+        _ => bail!("`{name}` has the wrong form; give a last axis of {width} values, each in the range of uint"),
     }
 }
 
@@ -76,10 +76,10 @@ fn generate(
     let (counters, keys) = (words(call, "counter", 4)?, words(call, "key", key_width)?);
     let (shape, rounds) = (call.array("counter")?.shape(), call.count("rounds")?);
     if rounds > MAX_ROUNDS {
-        bail!("there are at most {MAX_ROUNDS} rounds");
+        bail!("there are too many rounds; give at most {MAX_ROUNDS}");
     }
     if keys.len() != key_width && keys.len() / key_width != counters.len() / 4 {
-        bail!("there must be one key, or one for each counter");
+        bail!("the keys do not fit the counters; give one key, or one for each counter");
     }
     let mut output = vec![0_i64; checked_len(shape)?];
     for_chunks(&mut output, CHUNK, &|start, chunk| {

@@ -39,7 +39,7 @@ impl Groups {
             (None, None) => vec![0, len],
         };
         if offsets.first() != Some(&0) || offsets.last() != Some(&len) || !offsets.is_sorted() {
-            bail!("`offsets` must rise from 0 to the length, {len}");
+            bail!("`offsets` are out of order; make them rise from 0 to the length, {len}");
         }
         Self::cut(&x, axis, &offsets, cut)
     }
@@ -181,7 +181,7 @@ pub fn settle(call: &Call, operands: Kind, result: Option<Array>) -> Result<Arra
 pub fn initial<'a>(call: &'a Call, groups: &Groups) -> Result<(Option<&'a Array>, Kind)> {
     let initial = call.optional("initial");
     if initial.is_some_and(|initial| initial.len() != 1) {
-        bail!("`initial` must be one number");
+        bail!("`initial` is an array; give one number");
     }
     Ok((initial, common_kind(&[&groups.values, initial.unwrap_or(&groups.values)])))
 }

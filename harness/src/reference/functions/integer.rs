@@ -52,7 +52,7 @@ fn typed<const N: usize>(
 ) -> Result<Array> {
     let ty = call.scalar()?;
     if ty.is_float() {
-        bail!("{ty} is not an integer type");
+        bail!("{ty} is not an integer type; name one such as int or uchar");
     }
     exact(call, TOO_WIDE, &|operands| function(ty, operands))
 }

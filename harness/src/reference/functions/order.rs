@@ -100,7 +100,7 @@ fn lexsort(call: &mut Call) -> Result<Array> {
     let mut places: Vec<usize> = (0..len).collect();
     for key in keys {
         if key.shape() != [len] {
-            bail!("the keys must be lists of one length");
+            bail!("the keys differ in shape; give lists of one length");
         }
         let next = sorted_whole(&key.data().gather(len, &|index| places[index]));
         places = next.into_iter().map(|index| places[index]).collect();
@@ -128,7 +128,7 @@ fn searchsorted(call: &mut Call) -> Result<Array> {
     let places = by_kind!(common_kind(&[x, values]), T => {
         let sorted = x.data().values::<T>();
         if x.rank() != 1 || !sorted.is_sorted_by(|&a, &b| order(a, b).is_le()) {
-            bail!("`x` must be a sorted list");
+            bail!("`x` is not a sorted list; pass it through `sort`");
         }
         build(values.len(), |index| {
             let value = T::at(values.data(), index);

@@ -161,7 +161,7 @@ fn randint(call: &mut Call) -> Result<Array> {
     if (0..span.len())
         .any(|index| !(Wide::ONE..=Wide::from(1 << 64)).contains(&span.data().wide(index)))
     {
-        bail!("needs low < high, at most 2**64 apart");
+        bail!("the range is empty or too wide; give low < high, at most 2**64 apart");
     }
     if [&low, &high, &span].iter().all(|array| array.kind() == Kind::Int) {
         return draw(call, [low, span], |stream, [low, span]: [i64; 2]| {
@@ -197,7 +197,7 @@ fn choice(call: &mut Call) -> Result<Array> {
     let x = call.array("x")?.flat();
     let len = x.len();
     if len == 0 {
-        bail!("there is nothing to choose from");
+        bail!("there is nothing to choose from; give at least one value");
     }
     let places = draw(call, [], |stream, _: [f64; 0]| stream.below(len as u128) as i64)?;
     x.take(0, &places.to_places(len)?, places.shape())

@@ -89,7 +89,7 @@ fn fold(call: &Call, groups: &Groups, product: bool) -> Result<Array> {
 
 fn require_values(groups: &Groups) -> Result<()> {
     match groups.ranges.iter().position(|range| range.is_empty()) {
-        Some(group) => bail!("group {group} has no values"),
+        Some(group) => bail!("group {group} has no values; leave out the empty groups"),
         None => Ok(()),
     }
 }
@@ -140,7 +140,7 @@ fn deviation(call: &Call, groups: &Groups) -> Result<Array> {
 
 fn quantile(call: &Call, groups: &Groups, share: f64) -> Result<Array> {
     if !(0.0..=1.0).contains(&share) {
-        bail!("`q` must be from 0 to 1");
+        bail!("`q` is out of range; give a fraction from 0 to 1");
     }
     let places = sorted_places(groups.values.require_real()?.data(), &groups.ranges);
     let quantiles = each(groups, |data, range| {
@@ -162,7 +162,7 @@ fn reduceat(call: &mut Call) -> Result<Array> {
     let x = call.array("x")?;
     let offsets = [call.array("starts")?.to_usizes()?, vec![x.shape()[x.axis(0)?]]].concat();
     if !offsets.is_sorted() {
-        bail!("`starts` must rise, up to the length of `x`");
+        bail!("`starts` are out of order; make them rise, up to the length of `x`");
     }
     let groups = Groups::cut(x, 0, &offsets, true)?;
     groups.reduced(&fold(call, &groups, false)?, false)
@@ -171,7 +171,7 @@ fn reduceat(call: &mut Call) -> Result<Array> {
 fn dot(call: &mut Call) -> Result<Array> {
     let [x, y] = call.operands()?;
     if !(1..=2).contains(&y.rank()) || x.shape().last() != y.shape().first() {
-        bail!("shapes {:?} and {:?} do not multiply", x.shape(), y.shape());
+        bail!("shapes {:?} and {:?} do not multiply; give the first as many columns as the second has rows", x.shape(), y.shape());
     }
     let rows = x.reshape(&[x.shape(), &[1][..y.rank() - 1]].concat())?;
     let products = call.apply(&rows, Binary::Multiply, y)?;

@@ -54,7 +54,7 @@ fn extremes(call: &Call, greatest: bool) -> Result<Array> {
     groups.values.require_real()?;
     let (initial, kind) = initial(call, &groups)?;
     if exclusive && initial.is_none() {
-        bail!("`exclusive` needs `initial`");
+        bail!("`exclusive` needs `initial`; give the value that the scan starts with");
     }
     let result = by_kind!(kind, T => {
         let start = initial.map(|initial| T::at(initial.data(), 0));

@@ -54,7 +54,11 @@ fn pairwise_extreme(pair: [&Array; 2], greatest: bool) -> Result<Array> {
 fn take_along_axis(call: &mut Call) -> Result<Array> {
     let ((x, axis), indices) = (call.along_axis()?, call.array("indices")?);
     if indices.rank() != x.rank() {
-        bail!("shapes {:?} and {:?} differ in their number of axes", x.shape(), indices.shape());
+        bail!(
+            "shapes {:?} and {:?} differ in their number of axes; `reshape` one of them",
+            x.shape(),
+            indices.shape()
+        );
     }
     let mut shape = x.shape().to_vec();
     let len = std::mem::replace(&mut shape[axis], indices.shape()[axis]);
@@ -74,7 +78,11 @@ fn targets([x, indices, values]: [&Array; 3]) -> Result<(Vec<usize>, Array)> {
             (rows, shape, rest)
         }
         None if indices.kind() == Kind::Bool => {
-            bail!("a mask of shape {:?} does not fit {:?}", indices.shape(), x.shape())
+            bail!(
+                "a mask of shape {:?} does not fit {:?}; give it the shape of the leading axes",
+                indices.shape(),
+                x.shape()
+            )
         }
         _ => (indices.to_places(x.shape()[x.axis(0)?])?, indices.shape().to_vec(), &x.shape()[1..]),
     };
@@ -108,7 +116,7 @@ fn paste(call: &mut Call) -> Result<Array> {
     let origin = origin.to_usizes()?;
     let inside = |axis: usize| origin[axis].saturating_add(block.shape()[axis]) <= x.shape()[axis];
     if origin.len() != x.rank() || block.rank() != x.rank() || !(0..x.rank()).all(inside) {
-        bail!("shape {:?} at {origin:?} does not lie within {:?}", block.shape(), x.shape());
+        bail!("shape {:?} at {origin:?} does not lie within {:?}; move the origin, or make it smaller", block.shape(), x.shape());
     }
     let mut view = x.view();
     for (axis, (len, stride)) in view.axes.iter_mut().enumerate() {
@@ -146,7 +154,7 @@ fn histogram(call: &mut Call) -> Result<Array> {
     let (low, high) = (call.array("low")?.to_f64()?, call.array("high")?.to_f64()?);
     let span = Dd::from(high) - low;
     if bins == 0 || !span.is_ordinary() || low > high {
-        bail!("needs at least one bin, and finite bounds with low < high");
+        bail!("the bins are empty; give at least one bin, and finite bounds with low < high");
     }
     // What lies outside goes to one more bin, which is then dropped.
     let places = build(x.len(), |index| match x.data().fine(index) {

@@ -62,7 +62,7 @@ fn resize(call: &mut Call) -> Result<Array> {
     let (x, shape) = (call.array("x")?, call.size()?);
     let (len, wanted) = (x.len(), checked_len(&shape)?);
     if len == 0 && wanted > 0 {
-        bail!("there are no values to repeat");
+        bail!("there are no values to repeat; give at least one");
     }
     Ok(Array::new(&shape, x.data().gather(wanted, &|index| index % len)))
 }
@@ -74,7 +74,7 @@ fn transpose(call: &mut Call) -> Result<Array> {
         None => (0..x.rank()).rev().collect(),
     };
     if order.len() != x.rank() || !(0..x.rank()).all(|axis| order.contains(&axis)) {
-        bail!("`axes` must name each axis of shape {:?} once", x.shape());
+        bail!("`axes` is no permutation; name each axis of shape {:?} once", x.shape());
     }
     let axes = x.view().axes;
     x.read(&View { start: 0, axes: order.into_iter().map(|axis| axes[axis]).collect() })
@@ -126,7 +126,9 @@ fn pad(call: &mut Call) -> Result<Array> {
         };
         x = match call.choice("mode", PAD_MODES)?.flatten() {
             None => Array::concat(&[margin(before)?, x.clone(), margin(after)?], axis as i64)?,
-            Some(_) if len == 0 => bail!("there are no entries to copy"),
+            Some(_) if len == 0 => {
+                bail!("there are no entries to copy; give an array that is not empty")
+            }
             Some(source) => {
                 let place = |place| source(place as i64 - before as i64, len as i64) as usize;
                 x.take(axis, &(0..padded).map(place).collect::<Vec<_>>(), &[padded])?
@@ -141,7 +143,9 @@ fn windows(call: &mut Call) -> Result<Array> {
     let mut view = x.view();
     let (len, stride) = view.axes[axis];
     if !(1..=len).contains(&width) {
-        bail!("a window of {width} does not fit an axis of {len}");
+        bail!(
+            "a window of {width} does not fit an axis of {len}; give a width from 1 to that length"
+        );
     }
     view.axes[axis].0 = len - width + 1;
     view.axes.push((width, stride));

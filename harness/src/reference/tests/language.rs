@@ -66,7 +66,7 @@ fn an_error_gives_its_column_and_cause() {
         ("arange(1e5)[:, None] + arange(1e5)", "beyond the limit"),
         ("repeat([1, 2], 2**62)", "beyond the limit"),
         ("bincount([1e12])", "beyond the limit"),
-        ("sum([1, 2], offsets=[0, 1])", "must rise from 0 to the length"),
+        ("sum([1, 2], offsets=[0, 1])", "make them rise from 0 to the length"),
         ("uniform(2, 1)", "low <= high"),
         ("y", "unknown name `y`"),
     ] {

@@ -16,7 +16,9 @@ pub fn unchecked_claims(catalog: &Catalog, targets: &[TestDevice]) -> Vec<String
     let plain = targets.iter().filter(|row| row.blocked.is_none() && row.device.variant.is_none());
     let note = |row: &TestDevice| {
         let (label, claims) = (&row.device.label, unchecked(&scripts, &row.device.info).join(", "));
-        (!claims.is_empty()).then(|| format!("{label} claims what no stack case checks: {claims}"))
+        (!claims.is_empty()).then(|| {
+            format!("{label} claims features that no case of the suite `stack` tests: {claims}")
+        })
     };
     plain.filter(|_| !scripts.is_empty()).filter_map(note).collect()
 }
