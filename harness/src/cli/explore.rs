@@ -16,6 +16,9 @@ pub struct ExploreArgs {
     /// Which kernels to make; a seed gives the same ones on every machine
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
+    /// The number of the first kernel, as its id gives it
+    #[arg(long, value_name = "K", default_value_t)]
+    first: u32,
     /// How many kernels to run on each device
     #[arg(long, value_name = "N", default_value = "100")]
     count: NonZeroU64,
@@ -44,14 +47,15 @@ pub struct ExploreArgs {
 impl ExploreArgs {
     pub fn run(self) -> Result<Exit> {
         let Self { out, seed, count, minutes, rules, no_default_rules, jobs, timeout, .. } = self;
+        let first = self.first.into();
         if self.dry_run {
-            return explore::write_only(seed, count.get(), &out);
+            return explore::write_only(seed, first, count.get(), &out);
         }
         let stack = self.stack.into();
         let common =
             CommonOptions { stack, rules, no_default_rules, jobs, timeout, ..Default::default() };
         let extent = minutes.map_or(Extent::Count(count.get()), Extent::Time);
-        explore::explore(&ExploreOptions { common, seed, extent, out })
+        explore::explore(&ExploreOptions { common, seed, first, extent, out })
     }
 }
 

@@ -41,6 +41,8 @@ pub enum Extent {
 pub struct ExploreOptions {
     pub common: CommonOptions,
     pub seed: u64,
+    /// The number of the first kernel.
+    pub first: u64,
     pub extent: Extent,
     pub out: PathBuf,
 }
@@ -61,12 +63,13 @@ fn open(path: &Path) -> Result<GuardedDir> {
     Ok(out)
 }
 
-/// Writes the first kernels of a seed, and runs none.
-pub fn write_only(seed: u64, kernels: u64, out: &Path) -> Result<Exit> {
+/// Writes kernels of a seed, and runs none.
+pub fn write_only(seed: u64, first: u64, kernels: u64, out: &Path) -> Result<Exit> {
     if kernels > MOST_KEPT as u64 {
         return Err(Error::Usage(format!("--dry-run writes at most {MOST_KEPT} kernels")));
     }
-    let cases = (0..kernels).map(|number| case_text(seed, number)).collect::<Result<Vec<_>>>()?;
+    let cases = (first..first + kernels).map(|number| case_text(seed, number));
+    let cases = cases.collect::<Result<Vec<_>>>()?;
     let text = kernel::suite("Generated kernels.", cases.iter().map(String::as_str));
     open(out)?.write_sealed(SUITE_FILE, text.as_bytes())?;
     let path = out.join(SUITE_FILE);

@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
     ) -> Self {
         let common = CommonOptions { jobs: Some(NonZeroUsize::MIN), ..options.common.clone() };
         let state = Mutex::new(State {
-            next: 0,
+            next: options.first,
             right: 0,
             known: 0,
             skipped: BTreeMap::new(),
@@ -160,7 +160,10 @@ impl<'a> Search<'a> {
     fn take(&self, most: u64) -> Range<u64> {
         let state = &mut *lock(&self.state);
         let share = match self.options.extent {
-            Extent::Count(all) => (all - state.next).div_ceil(self.options.common.jobs() as u64),
+            Extent::Count(all) => {
+                let dealt = state.next - self.options.first;
+                (all - dealt).div_ceil(self.options.common.jobs() as u64)
+            }
             Extent::Time(_) => most,
         };
         let first = state.next;

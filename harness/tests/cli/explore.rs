@@ -75,6 +75,17 @@ fn a_broken_driver_is_red_and_gives_no_find() {
 }
 
 #[test]
+fn a_search_can_start_at_any_kernel() {
+    let sandbox = strict().env("CLVET_FAULT", format!("segv@build:{IN_KERNEL_1}"));
+    let (icd, only) = (fault_icd("fault.icd"), ["--first", "1", "--count", "1"]);
+    sandbox.clvet(&explore(&icd, &only)).exits(1).prints("kernel=1]").prints("1 kernel run");
+    sandbox
+        .clvet(&[&["explore", "--dry-run", "--seed=1", "--out=one"], &only[..]].concat())
+        .exits(0);
+    sandbox.clvet(&["list", "--suite", "one"]).exits(0).prints("[seed=1,kernel=1]");
+}
+
+#[test]
 fn an_edited_suite_is_kept_and_bad_options_are_refused() {
     let sandbox = Sandbox::new();
     let write = ["explore", "--dry-run", "--count", "3", "--out", "found"];
