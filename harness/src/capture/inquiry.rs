@@ -33,9 +33,9 @@ struct Inquiry<'a, 'r> {
 }
 
 /// It may add a probe to the trace, for the check of the first launch that goes wrong.
-pub fn inquire(setup: &CaptureSetup, trace: &mut Trace, program_failed: bool) -> Result<Findings> {
+pub fn inquire(setup: &CaptureSetup, trace: &mut Trace, program: OutcomeKind) -> Result<Findings> {
     let mut inquiry = Inquiry { setup, trace, found: Findings::default(), suspect: None };
-    inquiry.conduct(program_failed)?;
+    inquiry.conduct(program)?;
     Ok(inquiry.found)
 }
 
@@ -58,9 +58,36 @@ impl Inquiry<'_, '_> {
         Loaded::new(text::case(trace, expected, self.setup.tolerance, ""), self.setup.tested)
     }
 
-    fn conduct(&mut self, program_failed: bool) -> Result<()> {
-        let (tested, bare) = (self.setup.tested, self.load(self.trace, &Sights::new())?);
-        let own = bare.observe(tested)?;
+    /// With no checks. A kernel that takes an index from unwritten memory crashes on poison, where
+    /// the program most likely had the zeros of fresh pages.
+    fn first_replay(&mut self, program: OutcomeKind) -> Result<(Loaded, Replay)> {
+        let replay = |this: &Self| -> Result<_> {
+            let bare = this.load(this.trace, &Sights::new())?;
+            let own = bare.observe(this.setup.tested)?;
+            Ok((bare, own))
+        };
+        let crashes = |it: &Replay| it.transcript.outcome.kind == OutcomeKind::Crash;
+        let poisoned = replay(self)?;
+        if !crashes(&poisoned.1) || program == OutcomeKind::Crash {
+            return Ok(poisoned);
+        }
+        self.trace.starts_with_zeros = true;
+        let zeroed = replay(self)?;
+        if crashes(&zeroed.1) {
+            self.trace.starts_with_zeros = false;
+            return Ok(poisoned);
+        }
+        self.say(
+            "New memory starts with zeros, since with poison the replay crashes and the program did not. \
+             So a kernel may read what nothing wrote, by its own fault or by the driver's."
+                .into(),
+        );
+        Ok(zeroed)
+    }
+
+    fn conduct(&mut self, program: OutcomeKind) -> Result<()> {
+        let (tested, program_failed) = (self.setup.tested, program.is_failure());
+        let (bare, own) = self.first_replay(program)?;
         let outcome = own.transcript.outcome.clone();
         if self.is_flawed(&outcome) {
             return Ok(());

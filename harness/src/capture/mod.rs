@@ -167,7 +167,7 @@ impl Recording {
         if !setup.replays || trace.actions.is_empty() || stop.is_requested() {
             return Ok(Findings::default());
         }
-        let found = inquiry::inquire(setup, trace, self.program.outcome.kind.is_failure())?;
+        let found = inquiry::inquire(setup, trace, self.program.outcome.kind)?;
         // A replay that was stopped shows nothing.
         Ok(if stop.is_requested() { Findings::default() } else { found })
     }

@@ -62,6 +62,22 @@ fn a_race_is_the_programs_fault_and_what_it_read_is_no_check() {
 }
 
 #[test]
+fn poison_does_not_crash_the_replay_of_a_program_that_did_not_crash() {
+    // So large a buffer always gets fresh pages.
+    let program = "import numpy, pyopencl as cl
+context = cl.create_some_context(False)
+queue, z = cl.CommandQueue(context), cl.Buffer(context, cl.mem_flags.READ_WRITE, 33 << 20)
+source = 'kernel void k(global long *z) { z[z[0] + 1] = 7; }'
+cl.Program(context, source).build().k(queue, (1,), None, z)
+cl.enqueue_copy(queue, numpy.empty(2, 'int64'), z)";
+    let sandbox = Sandbox::new();
+    capture(&sandbox, &["--icd", "pocl"], &["/usr/bin/python3", "-c", program])
+        .exits(0)
+        .prints("New memory starts with zeros");
+    assert!(sandbox.read("c/suite.yaml").contains("[0, 7]"));
+}
+
+#[test]
 fn an_unsteady_reference_gives_no_check() {
     let sandbox = with_tour();
     let counter = format!("wrong=5@read,first=1,counter={}", sandbox.path("count").display());

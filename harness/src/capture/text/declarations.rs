@@ -143,6 +143,8 @@ impl<'a> Writer<'a> {
             }
             _ => keys.extend(it.initial.map(|bytes| self.contents(&name, it.scalar(), bytes))),
         }
+        let is_unwritten = it.initial.is_none() && !matches!(it.kind, MemoryKind::Part { .. });
+        keys.extend((is_unwritten && self.trace.starts_with_zeros).then(|| "fill: 0".into()));
         let flags =
             Vec::from_iter(FLAGS.iter().filter(|flag| it.flags & flag.0 != 0).map(|it| it.1));
         keys.extend((!flags.is_empty()).then(|| format!("flags: {}", one_or_many(flags))));

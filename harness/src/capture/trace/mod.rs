@@ -25,6 +25,8 @@ pub struct Trace<'r> {
     pub gaps: Vec<String>,
     /// The call that it ended in, or whose error seems to have ended it.
     pub last_call: Option<String>,
+    /// Memory that it gave no contents is replayed with zeros, and not with poison.
+    pub starts_with_zeros: bool,
 }
 
 #[derive(Clone, Copy, Default)]
