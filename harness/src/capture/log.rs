@@ -83,6 +83,17 @@ pub fn record<T>(
     Ok((result, logs_in(folder.path()).map_err(cannot)?))
 }
 
+/// Also returns the bytes of each read that `run` made, in order and however large.
+pub fn with_reads<T>(
+    device: DeviceAccess,
+    run: impl FnOnce(DeviceAccess) -> T,
+) -> Result<(T, Vec<Vec<u8>>)> {
+    let limits = Limits { bytes: u64::MAX, memory: u64::MAX, commands: u64::MAX };
+    let (result, logs) = record(device, limits, run)?;
+    let calls = logs.iter().flat_map(|log| log.calls());
+    Ok((result, calls.filter_map(|call| call.bytes("seen").map(Vec::from)).collect()))
+}
+
 fn logs_in(folder: &Path) -> io::Result<Vec<Log>> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;

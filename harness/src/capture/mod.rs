@@ -12,7 +12,7 @@ mod text;
 mod trace;
 
 pub use compare::Tolerance;
-pub use log::Limits;
+pub use log::{with_reads, Limits};
 pub use text::Files;
 
 use crate::base::Result;

@@ -1,6 +1,6 @@
 //! Runs a case as `clvet run` would read it, and sees what its reads give.
 
-use super::log::{self, Limits};
+use super::log;
 use super::text::{self, Case, Sights};
 use super::SUITE_FILE;
 use crate::base::input::Source;
@@ -68,10 +68,7 @@ impl Loaded {
 
     /// The worker is recorded as any program is, so its reads are on disk even if it crashes later.
     pub fn observe(&self, device: DeviceAccess) -> Result<Replay> {
-        let limits = Limits { bytes: u64::MAX, memory: u64::MAX, commands: u64::MAX };
-        let (transcript, logs) = log::record(device, limits, |device| self.run(device))?;
-        let calls = logs.iter().flat_map(|log| log.calls());
-        let seen = Vec::from_iter(calls.filter_map(|call| call.bytes("seen")));
+        let (transcript, seen) = log::with_reads(device, |device| self.run(device))?;
         if let Some(fault) = &transcript.fault {
             return Err(Error::Harness(format!("cannot replay the recording: {fault}")));
         } else if transcript.passed() && seen.len() != self.sights.len() {
@@ -80,7 +77,7 @@ impl Loaded {
                     .into(),
             ));
         }
-        let sights = self.sights.iter().copied().zip(seen.into_iter().map(Vec::from)).collect();
+        let sights = self.sights.iter().copied().zip(seen).collect();
         let step = transcript.outcome.site.as_ref().and_then(|it| it.steps_begun.checked_sub(1));
         let failed_at = step.and_then(|step| self.actions.get(step)).copied();
         Ok(Replay { transcript, sights, failed_at })

@@ -5,6 +5,7 @@ use super::transcript::{End, Transcript};
 use super::{backtrace, orphans, Stop};
 use crate::base::excerpt::StreamEnds;
 use crate::process::protocol::Job;
+use regex::Regex;
 use rustix::event::{poll, PollFd, PollFlags, Timespec};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 use std::fs::File;
@@ -39,6 +40,8 @@ pub struct Worker<'a> {
     is_alive: bool,
     /// Output that starts the deadline anew, and whether it has come since the last look.
     marker: Option<(&'static str, bool)>,
+    /// Output that cancels the job, and whether it has come.
+    last_word: Option<(Regex, bool)>,
     stop: &'a Stop,
     /// Its working and temporary directory, which goes with it.
     scratch: TempDir,
@@ -80,6 +83,7 @@ impl<'a> Worker<'a> {
             starvation: Starvation::default(),
             is_alive: true,
             marker: None,
+            last_word: None,
             stop,
             scratch,
         })
@@ -92,6 +96,11 @@ impl<'a> Worker<'a> {
     /// Gives a job its whole deadline again each time that it prints this, as before each of its tests.
     pub fn restart_deadline_at(&mut self, marker: Option<&'static str>) {
         self.marker = marker.map(|marker| (marker, false));
+    }
+
+    /// Cancels a job that prints this, where the rest of its work would tell nothing more.
+    pub fn cancel_at(&mut self, output: Option<Regex>) {
+        self.last_word = output.map(|output| (output, false));
     }
 
     /// Has the worker do a job, and leaves it waiting for the next unless it died or hung.
@@ -167,7 +176,7 @@ impl<'a> Worker<'a> {
                 self.kill();
                 return Ok(Some(End::Exited(self.handle.wait()?.status)));
             }
-            if self.stop.is_requested() {
+            if self.stop.is_requested() || matches!(self.last_word, Some((_, true))) {
                 return Ok(Some(End::Cancelled));
             }
             if self.marker.as_mut().is_some_and(|(_, has_come)| std::mem::take(has_come)) {
@@ -244,6 +253,9 @@ impl<'a> Worker<'a> {
                     self.output.push(&chunk[..count]);
                     if let Some((marker, has_come)) = &mut self.marker {
                         *has_come |= String::from_utf8_lossy(&chunk[..count]).contains(*marker);
+                    }
+                    if let Some((output, has_come)) = &mut self.last_word {
+                        *has_come |= output.is_match(&String::from_utf8_lossy(&chunk[..count]));
                     }
                 }
                 Some(Err(error)) if is_transient(&error) => return,

@@ -46,6 +46,12 @@ impl Draft {
         Some(script)
     }
 
+    /// Returns the `hex` that stands for these bytes.
+    pub fn add_bulk(&mut self, bytes: &[u8]) -> String {
+        Arc::make_mut(&mut self.bulk).push(hex::encode(bytes));
+        format!("{}:{}", self.bulk.len() - 1, 2 * bytes.len())
+    }
+
     /// With the digits themselves in each `hex`.
     pub fn with_bulk(mut self) -> Self {
         let bulk = self.bulk.clone();

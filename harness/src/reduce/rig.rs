@@ -2,11 +2,13 @@
 
 use crate::base::lines::{self, pattern};
 use crate::base::sync::lock;
+use crate::capture;
+use crate::external::DeviceAccess;
 use crate::process::protocol::Job;
 use crate::process::{Cache, Launcher, TestDevice, Transcript, Worker};
 use crate::record::{DeviceLabel, Frame, Outcome, OutcomeKind, Stage};
-use crate::script::Script;
-use std::collections::HashSet;
+use crate::script::{seen, Script};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -76,6 +78,24 @@ impl<'a> Rig<'a> {
         transcript
     }
 
+    /// What the script's expressions read, by their lines. A run tells only the digest of a large
+    /// read, so the worker is recorded.
+    pub fn reads(&self, script: &Script) -> Option<HashMap<u32, Vec<u8>>> {
+        let (Self { launcher, target, limit, .. }, cache) = (self, self.station().ok()?.cache);
+        let job = Job::run(target.index, script, self.seed);
+        let device = DeviceAccess { launcher, target, cache: cache.path(), limit: 2 * *limit };
+        let run = |it: DeviceAccess| {
+            launcher.once(&it.target.setting, Cache::Shared(it.cache), &job, it.limit)
+        };
+        let (transcript, reads) = capture::with_reads(device, run).ok()?;
+        let reads: HashMap<_, _> = reads.into_iter().map(|it| (seen::digest(&it), it)).collect();
+        let whole = |sight: &seen::Sight| {
+            let seen::Value::Memory { digest, .. } = sight.value else { return None };
+            Some((sight.place.line, sight.value.bytes().or_else(|| reads.get(&digest).cloned())?))
+        };
+        Some(transcript.seen.sights.iter().filter_map(whole).collect())
+    }
+
     fn station(&self) -> Result<Station<'a>, Box<Transcript>> {
         let cache = self.launcher.scratch.temporary("cache-");
         let cache = cache.map_err(|why| Transcript::of_fault(format!("no cache: {why}")))?;
@@ -91,6 +111,9 @@ impl<'a> Rig<'a> {
             Some(worker) => worker,
             None => self.start(station.cache.path())?,
         };
+        // Oclgrind would interpret the rest of a kernel that it has already found fault with.
+        let is_witness = self.warnings.is_some();
+        worker.cancel_at(self.target.setting.fails_on.clone().filter(|_| is_witness));
         let job = Job::run(self.target.index, script, self.seed);
         let transcript = self.reviewed(worker.perform(&job, self.limit), station.cache.path());
         // Oclgrind falls silent after some reports, and a failed call can leave a driver unsound.

@@ -83,6 +83,16 @@ fn a_buffer_keeps_the_start_of_its_contents_and_a_parameter_takes_its_argument_a
     assert!(leaner[1].contains("k(global short *x, int)") && !leaner[1].contains(r#""y""#));
 }
 
+#[test]
+fn only_the_index_of_a_store_gives_way_to_zero() {
+    let case = "
+        program: {source: 'kernel void k(global int *x) { if (x[1 + 1] == 2) x[2 + 1] = x[0 + 1]; }'}
+        buffers: {x: {type: int, len: 4}}
+        steps: [{launch: k, args: [x], global: 1}]";
+    let [edit] = &edits_of(case, &written::STORES)[..] else { panic!("there is one store") };
+    assert!(edit.contains("if (x[1 + 1] == 2) x[0] = x[0 + 1];"), "{edit}");
+}
+
 /// With a driver that fails whenever a kernel has some text.
 #[test]
 fn a_generated_kernel_shrinks_to_what_matters() {

@@ -66,6 +66,15 @@ impl<'a> Trials<'a> {
         all
     }
 
+    /// Shortens the deadlines to suit a case that has shrunk. A stray write can hang a driver, and
+    /// each candidate with one costs a whole deadline.
+    pub fn retime(&mut self, script: &Script) {
+        let faulty = Some(&mut self.faulty).filter(|_| !self.symptom.is_hang());
+        for rig in faulty.into_iter().chain(&mut self.reference) {
+            rig.has_taken(rig.cold(script).seconds);
+        }
+    }
+
     pub fn candidate(&self, draft: Draft) -> Option<Candidate> {
         let digest = program_id(&(&draft.keys, self.takes_new_values));
         if lock(&self.rejected).contains(&digest) {

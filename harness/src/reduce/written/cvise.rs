@@ -55,6 +55,7 @@ pub fn reduce(search: &Search) -> Result<(), Unreduced> {
     if let Some(expanded) = source::preprocessed(search.best().draft, device, folder.path()) {
         search.offer(expanded);
     }
+    search.repeat(&mut search.best(), &super::STORES, |_| "one round");
     let session = Session { search, original: search.best().draft, folder: folder.path() };
     let ended = session.run();
     search.conclude("source");

@@ -43,6 +43,8 @@ pub const WORK: [Pass<Failing>; 3] = [
 /// Only Oclgrind notices a buffer that has become too short.
 pub const MEMORY: [Pass<Failing>; 1] = [Pass::singly(sizes::shorten_buffers)];
 
+pub const STORES: [Pass<Failing>; 1] = [Pass::singly(source::store_at_zero)];
+
 pub const REMAINS: [Pass<Failing>; 3] = [
     Pass::in_bulk(source::drop_parameters),
     Pass::in_bulk(source::drop_options),
@@ -101,8 +103,9 @@ impl<'s, 'a> Reducer<'s, 'a> {
             }
             _ => self.repeat(&[&STEPS]),
         }
+        data::start_at_a_late_launch(self.search);
         let is_gross = pin::to_one_value(self.search);
-        self.search.conclude("steps and programs");
+        self.conclude("steps and programs");
 
         let mut undone = Vec::new();
         self.search.trials.takes_new_values = is_gross && has_reference;
@@ -113,23 +116,33 @@ impl<'s, 'a> Reducer<'s, 'a> {
             Err(NoOclgrind::TooSlow(_)) if has_reference => self.shrink_for_oclgrind(),
             other => other,
         };
-        match enlisted {
-            Err(why) if self.needs_oclgrind() => {
-                return Ok(vec![format!("sizes, data and source, since {why}")]);
-            }
-            Err(why) => undone.push(format!("the search for undefined behaviour, since {why}")),
-            Ok(()) => {}
+        if let Some(why) = enlisted.as_ref().err().filter(|_| self.needs_oclgrind()) {
+            return Ok(vec![format!("sizes, data and source, since {why}")]);
         }
-        self.repeat(&[&WORK]);
-        data::start_at_the_last_launch(self.search);
-        self.repeat(&[&STEPS, &WORK, &MEMORY]);
-        self.search.conclude("sizes");
+        self.repeat(&[&WORK, &STEPS]);
+        self.search.repeat(&mut self.search.best(), &MEMORY, |_| "one round");
+        self.conclude("sizes");
 
         let unreduced = cvise::reduce(self.search).err();
         undone.extend(unreduced.map(|why| format!("the source, since {why}")));
         self.repeat(&[&REMAINS, &STEPS, &WORK, &MEMORY]);
         data::spell_out(self.search);
+        // What is left may be quick and clean, where the whole was not.
+        let is_stopped = self.search.stop.is_requested();
+        let enlisted =
+            enlisted
+                .or_else(|why| if is_stopped { Err(why) } else { self.enlist_oclgrind(PATIENCE) });
+        if let Err(why) = enlisted {
+            undone.push(format!("the search for undefined behaviour, since {why}"));
+        }
         Ok(undone)
+    }
+
+    fn conclude(&mut self, stage: &str) {
+        self.search.conclude(stage);
+        if let Some(script) = self.search.best().draft.script() {
+            self.search.trials.retime(&script);
+        }
     }
 
     fn repeat(&self, groups: &[&[Pass<Failing>]]) {

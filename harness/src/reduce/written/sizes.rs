@@ -109,15 +109,20 @@ pub fn lower_everywhere(case: &mut Failing, picker: &mut Picker) {
 }
 
 pub fn lower_in_steps(case: &mut Failing, picker: &mut Picker) {
-    each_of_steps(&mut case.draft, |value, least| lower(value, least, picker));
+    each_of_steps(&mut case.draft, |value, least| lower(value, smaller(value, least), picker));
 }
 
 pub fn shorten_buffers(case: &mut Failing, picker: &mut Picker) {
-    each_of_buffers(&mut case.draft, |value, least| lower(value, least, picker));
+    // A length that is too short lets a kernel write astray, which is slow to find out. So few are tried.
+    each_of_buffers(&mut case.draft, |value, _| {
+        let bits = number(value).unwrap_or(2).saturating_sub(1).checked_ilog2();
+        let lengths = bits.into_iter().flat_map(|bits| [0, bits / 2, bits]).map(|bits| 1 << bits);
+        lower(value, lengths, picker);
+    });
 }
 
-fn lower(value: &mut Value, least: u64, picker: &mut Picker) {
-    if let Some(new) = picker.among(smaller(value, least)) {
+fn lower(value: &mut Value, choices: impl Iterator<Item = u64>, picker: &mut Picker) {
+    if let Some(new) = picker.among(choices) {
         *value = new.to_string().into();
     }
 }

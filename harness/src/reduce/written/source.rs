@@ -1,4 +1,4 @@
-//! The edits of a program that C-Vise cannot make, since they reach beyond its text.
+//! The edits of a program that C-Vise cannot make, mostly since they reach beyond its text.
 
 use crate::base::lines::pattern;
 use crate::base::tool;
@@ -37,6 +37,19 @@ fn options(program: &Mapping) -> Vec<String> {
     let line = Vec::from_iter(written).join(" ");
     let option = pattern!(r#"(-[DIU] +)?("[^"]*"|\S)+"#);
     option.find_iter(&line).map(|found| found.as_str().into()).collect()
+}
+
+/// Much of a kernel only works out where to store. With the index gone C-Vise can drop all that,
+/// but it has no quick pass for this edit.
+pub fn store_at_zero(case: &mut Failing, picker: &mut Picker) {
+    case.draft.each_source(|_, source| {
+        let Value::String(text) = source else { return };
+        let edit = |store: &regex::Captures| match picker.picks() {
+            true => format!("[0]{}", &store[1]),
+            false => store[0].to_owned(),
+        };
+        *text = pattern!(r"\[[^\[\]]{2,}\](\s*=[^=])").replace_all(text, edit).into_owned();
+    });
 }
 
 /// Drops a kernel's parameters that it does not use, and their arguments.
