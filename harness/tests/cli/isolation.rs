@@ -27,6 +27,20 @@ fn each_death_has_its_stage_and_spares_the_others() {
 }
 
 #[test]
+fn a_crash_in_the_last_launch_shows_though_no_step_waits_for_it() {
+    let suite = "version: 1
+suite: t
+cases:
+  - name: astray
+    program: {source: 'kernel void k(global int *x) { x[(long)*x << 40] = 1; }'}
+    buffers: {x: {type: int, len: 1, fill: 1000}}
+    steps: [{launch: k, args: [x], global: 1}]";
+    let ran = Sandbox::with_suite(suite).run_on("rusticl", &[]).exits(1);
+    assert_eq!(ran.verdicts(), "astray=crash");
+    assert_eq!(ran.result("t::astray")["outcome"]["stage"], "launch");
+}
+
+#[test]
 fn a_hang_that_ignores_sigterm_and_a_grandchild_on_the_pipe_are_ended() {
     let ran = run_with("hang@launch:mark_a,orphan@launch:mark_b", &["a", "b"], &["--timeout", "5"])
         .exits(1);

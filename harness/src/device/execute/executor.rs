@@ -138,7 +138,8 @@ impl<'a> Executor<'a> {
             self.announce(Stage::Launch, None, site);
         }
         self.complete_pending();
-        let flushed = queues.iter().try_for_each(|queue| queue.flush());
+        // The first needs no flush, and after one rusticl 22.3's `clFinish` does not wait.
+        let flushed = queues.iter().skip(1).try_for_each(|queue| queue.flush());
         let finished = queues.into_iter().map(|queue| queue.finish()).fold(flushed, Result::and);
         if let Some(error) = finished.err().filter(|_| ran_to_its_end(&outcome)) {
             outcome.then(error.outcome(Stage::Launch));
