@@ -75,7 +75,7 @@ fn a_buffer_keeps_the_start_of_its_contents_and_a_parameter_takes_its_argument_a
     let smaller = edits_of(case, &written::MEMORY).join("\n");
     assert!(smaller.contains(r#""len":"2","hex":"01000200""#), "{smaller}");
     assert!(smaller.contains(r#""len":"2","fill":"[7, 8]""#), "{smaller}");
-    let leaner = edits_of(case, &written::REMAINS);
+    let leaner = edits_of(case, &written::LEFTOVERS);
     assert!(
         leaner[0].contains("k(global short *x, global int *y)")
             && leaner[0].contains(r#"["x","y"]"#)
@@ -91,6 +91,20 @@ fn only_the_index_of_a_store_gives_way_to_zero() {
         steps: [{launch: k, args: [x], global: 1}]";
     let [edit] = &edits_of(case, &written::STORES)[..] else { panic!("there is one store") };
     assert!(edit.contains("if (x[1 + 1] == 2) x[0] = x[0 + 1];"), "{edit}");
+}
+
+#[test]
+fn a_constant_is_copied_into_its_own_block_alone_and_an_attribute_goes_whole() {
+    let case = "
+        program:
+          source: 'kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(global int *x) {
+            { const int at = 1 + 1; if (at) { x[at] = at_most; } } { int at = 0; x[at] = 1; } }'
+        buffers: {x: {type: int, len: 4}}
+        steps: [{launch: k, args: [x], global: 1}]";
+    let [plain, copied] = &edits_of(case, &written::LEFTOVERS)[..] else { panic!("not two edits") };
+    assert!(plain.contains("kernel void k("), "{plain}");
+    let body = "{ if ((1 + 1)) { x[(1 + 1)] = at_most; } } { int at = 0; x[at] = 1; }";
+    assert!(copied.contains(body), "{copied}");
 }
 
 /// With a driver that fails whenever a kernel has some text.

@@ -80,6 +80,18 @@ fn a_real_crash_keeps_its_option_and_what_needs_c_vise_is_named() {
 }
 
 #[test]
+fn without_oclgrind_no_buffer_becomes_too_short_for_its_kernel() {
+    let (sandbox, icd) = (with_fault("segv@launch:seen"), fault_icd("fault.icd"));
+    let arguments = reduce(&icd, &["--reference", "rusticl"]).join(" ");
+    let script = format!("mount -t tmpfs none /usr/lib/oclgrind; PATH=/nowhere $0 {arguments}");
+    (sandbox.in_namespace(&script).exits(0))
+        .prints("and the edits that need it, since Oclgrind is not installed");
+    let suite = sandbox.read("small/suite.yaml");
+    assert!(!suite.contains("idle") && suite.matches("len: n\n").count() == 2, "{suite}");
+    assert!(suite.contains("n: 20\n"), "{suite}");
+}
+
+#[test]
 fn a_generated_kernel_shrinks_by_its_tree_with_no_other_driver() {
     let (sandbox, icd) = (with_fault("error@build:atomic_"), fault_icd("fault.icd"));
     sandbox.clvet(&["explore", "--dry-run", "--count", "6", "--out", "found"]).exits(0);

@@ -10,9 +10,11 @@ use crate::base::tool;
 use crate::process::protocol::{Discovery, Job};
 use crate::process::{Cache, Setting};
 use crate::reduce::draft::Draft;
+use crate::reduce::rig::Rig;
 use crate::reduce::search::{Search, Subject};
+use crate::script::Script;
 use rustix::fs::{mknodat, FileType, Mode, CWD};
-use serde_json::json;
+use serde_json::{json, Value};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -35,6 +37,22 @@ const BUILT_INS: (&str, &str) = ("clc/clc.h", include_str!("built-ins.h"));
 /// Each trial has a deadline of its own, and the user one for the whole.
 const NO_LIMIT: Duration = Duration::from_secs(1_000_000);
 
+#[derive(Clone, Copy)]
+pub enum Depth {
+    /// Whole functions and statements, which seldom leads into undefined behaviour.
+    Statements,
+    /// What lies inside those that are left.
+    Expressions,
+}
+
+impl Depth {
+    fn passes(self) -> io::Result<String> {
+        let mut passes: Value = serde_json::from_str(PASSES)?;
+        passes[if matches!(self, Self::Statements) { "main" } else { "first" }] = json!([]);
+        Ok(passes.to_string())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Unreduced {
     #[error("C-Vise is not installed (Debian's package is cvise)")]
@@ -45,26 +63,35 @@ pub enum Unreduced {
     Unwritten(#[from] io::Error),
 }
 
-pub fn reduce(search: &Search) -> Result<(), Unreduced> {
+/// `compiler_of` gives Oclgrind as a witness of builds alone. It serves where Oclgrind cannot run the
+/// case, since its warnings still tell of a variable that has lost its value.
+pub fn reduce<'a>(
+    search: &Search<'a>,
+    depth: Depth,
+    compiler_of: impl FnOnce(&Script) -> Option<Rig<'a>>,
+) -> Result<(), Unreduced> {
     if search.best().draft.extent().1 == 0 || search.stop.is_requested() {
         return Ok(());
     }
     tool::ask("cvise", &["--version"]).ok_or(Unreduced::Absent)?;
     let folder = search.trials.faulty.launcher.scratch.temporary("cvise-")?;
     let device = &search.trials.faulty.target.device.info;
-    if let Some(expanded) = source::preprocessed(search.best().draft, device, folder.path()) {
-        search.offer(expanded);
+    if let Depth::Statements = depth {
+        let expanded = source::preprocessed(search.best().draft, device, folder.path());
+        expanded.map(|draft| search.offer(draft));
+        search.repeat(&mut search.best(), &super::STORES, |_| "one round");
     }
-    search.repeat(&mut search.best(), &super::STORES, |_| "one round");
-    let session = Session { search, original: search.best().draft, folder: folder.path() };
-    let ended = session.run();
-    search.conclude("source");
-    ended
+    let original = search.best().draft;
+    let lacks_witness = search.trials.oclgrind.is_none();
+    let compiler = builds_of(&original).filter(|_| lacks_witness).and_then(|it| compiler_of(&it));
+    Session { search, original, depth, compiler, folder: folder.path() }.run()
 }
 
 struct Session<'s, 'a> {
     search: &'s Search<'a>,
     original: Draft,
+    depth: Depth,
+    compiler: Option<Rig<'a>>,
     folder: &'s Path,
 }
 
@@ -107,7 +134,8 @@ impl Session<'_, '_> {
         self.original.clone().each_source(|_, source| sources.push(source.take()));
         let names = Vec::from_iter((0..sources.len()).map(file_name));
         let texts = sources.iter().map(|source| source.as_str().unwrap_or_default());
-        let own = [("passes.json", PASSES), ("test", TEST), BUILT_INS];
+        let passes = self.depth.passes()?;
+        let own = [("passes.json", &*passes), ("test", TEST), BUILT_INS];
         fs::create_dir(self.folder.join("clc"))?;
         for (name, text) in names.iter().map(String::as_str).zip(texts).chain(own) {
             fs::write(self.folder.join(name), text)?;
@@ -136,11 +164,8 @@ impl Session<'_, '_> {
 
     /// Most of its candidates do not, and Oclgrind tells that many times sooner than a driver.
     fn compiles(&self, draft: &Draft) -> bool {
-        let mut builds = draft.clone();
-        builds.keys.retain(|key, _| ["programs", "contexts"].contains(&key.as_str()));
-        builds.keys.insert("steps".into(), json!([{"finish": "main"}]));
-        let oclgrind = self.search.trials.oclgrind.as_ref();
-        oclgrind.zip(builds.script()).is_none_or(|(rig, script)| rig.quickly(&script).passed())
+        let oclgrind = self.search.trials.oclgrind.as_ref().or(self.compiler.as_ref());
+        oclgrind.zip(builds_of(draft)).is_none_or(|(rig, script)| rig.quickly(&script).passed())
     }
 
     fn answer(&self, folder: &Path) {
@@ -157,6 +182,13 @@ impl Session<'_, '_> {
         let pipe = open_both_ends(&folder.join("answer"));
         pipe.and_then(|mut pipe| pipe.write_all(answer.as_bytes())).ok();
     }
+}
+
+fn builds_of(draft: &Draft) -> Option<Script> {
+    let mut builds = draft.clone();
+    builds.keys.retain(|key, _| ["programs", "contexts"].contains(&key.as_str()));
+    builds.keys.insert("steps".into(), json!([{"finish": "main"}]));
+    builds.script()
 }
 
 fn file_name(number: usize) -> String {

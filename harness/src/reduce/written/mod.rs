@@ -16,6 +16,7 @@ use super::witnesses::{NoOclgrind, Rigging};
 use crate::base::sync::lock;
 use crate::process::TestDevice;
 use crate::record::Stage;
+use cvise::{Depth, Unreduced};
 use std::time::Duration;
 
 /// How long Oclgrind, which is an interpreter, gets for a case that may yet shrink without it.
@@ -34,21 +35,30 @@ pub const STEPS: [Pass<Failing>; 9] = [
     Pass::in_bulk(steps::drop_details),
 ];
 
+/// Only large gains, which make trials quick. A size at its very least would keep all the source
+/// that counts towards the fault.
 pub const WORK: [Pass<Failing>; 3] = [
-    Pass::singly(sizes::lower_everywhere),
+    Pass::singly(sizes::lower_everywhere::<8>),
     Pass::singly(sizes::one_work_item),
-    Pass::singly(sizes::lower_in_steps),
+    Pass::singly(sizes::lower_in_steps::<8>),
 ];
+
+pub const LAST_WORK: [Pass<Failing>; 2] =
+    [Pass::singly(sizes::lower_everywhere::<2>), Pass::singly(sizes::lower_in_steps::<2>)];
 
 /// Only Oclgrind notices a buffer that has become too short.
 pub const MEMORY: [Pass<Failing>; 1] = [Pass::singly(sizes::shorten_buffers)];
 
+/// Nor does any other driver notice an index that leads astray.
+pub const DATA: [Pass<Failing>; 1] = [Pass::singly(data::make_plain)];
+
 pub const STORES: [Pass<Failing>; 1] = [Pass::singly(source::store_at_zero)];
 
-pub const REMAINS: [Pass<Failing>; 3] = [
+pub const LEFTOVERS: [Pass<Failing>; 4] = [
     Pass::in_bulk(source::drop_parameters),
     Pass::in_bulk(source::drop_options),
-    Pass::singly(data::make_plain),
+    Pass::in_bulk(source::drop_attributes),
+    Pass::singly(source::inline_constants),
 ];
 
 impl Subject for Failing {
@@ -112,30 +122,48 @@ impl<'s, 'a> Reducer<'s, 'a> {
         if is_gross && !has_reference {
             undone.push("edits that change the right value, which need --reference".into());
         }
-        let enlisted = match self.enlist_oclgrind(limit) {
+        let mut enlisted = match self.enlist_oclgrind(limit) {
             Err(NoOclgrind::TooSlow(_)) if has_reference => self.shrink_for_oclgrind(),
             other => other,
         };
         if let Some(why) = enlisted.as_ref().err().filter(|_| self.needs_oclgrind()) {
             return Ok(vec![format!("sizes, data and source, since {why}")]);
         }
-        self.repeat(&[&WORK, &STEPS]);
-        self.search.repeat(&mut self.search.best(), &MEMORY, |_| "one round");
+        if self.oclgrind.is_some() {
+            self.repeat(&[&WORK, &STEPS]);
+        }
+        if enlisted.is_ok() {
+            self.search.repeat(&mut self.search.best(), &MEMORY, |_| "one round");
+        }
         self.conclude("sizes");
 
-        let unreduced = cvise::reduce(self.search).err();
-        undone.extend(unreduced.map(|why| format!("the source, since {why}")));
-        self.repeat(&[&REMAINS, &STEPS, &WORK, &MEMORY]);
-        data::spell_out(self.search);
-        // What is left may be quick and clean, where the whole was not.
-        let is_stopped = self.search.stop.is_requested();
-        let enlisted =
-            enlisted
-                .or_else(|why| if is_stopped { Err(why) } else { self.enlist_oclgrind(PATIENCE) });
-        if let Err(why) = enlisted {
-            undone.push(format!("the search for undefined behaviour, since {why}"));
+        if let Err(why) = self.shrink_source(&mut enlisted) {
+            undone.push(format!("the source, since {why}"));
         }
+        match enlisted {
+            Ok(()) => self.repeat(&[&DATA, &LAST_WORK, &MEMORY, &LEFTOVERS, &STEPS]),
+            Err(why) => undone.push(format!(
+                "the search for undefined behaviour, and the edits that need it, since {why}"
+            )),
+        }
+        data::spell_out(self.search);
         Ok(undone)
+    }
+
+    fn shrink_source(&mut self, enlisted: &mut Result<(), NoOclgrind>) -> Result<(), Unreduced> {
+        for (depth, stage) in [(Depth::Statements, "statements"), (Depth::Expressions, "source")] {
+            let compiler_of = |it: &_| self.rigging.oclgrind(self.oclgrind?, PATIENCE, it).ok();
+            let reduced = cvise::reduce(self.search, depth, compiler_of);
+            self.repeat(&[&LEFTOVERS, &STEPS]);
+            // What is left may be quick and clean, where the whole was not.
+            if enlisted.is_err() && self.oclgrind.is_some() && !self.search.stop.is_requested() {
+                self.repeat(&[&WORK]);
+                *enlisted = self.enlist_oclgrind(PATIENCE);
+            }
+            reduced?;
+            self.conclude(stage);
+        }
+        Ok(())
     }
 
     fn conclude(&mut self, stage: &str) {
@@ -166,7 +194,7 @@ impl<'s, 'a> Reducer<'s, 'a> {
         let before = self.search.best();
         self.search.trials.oclgrind = None;
         self.repeat(&[&STEPS, &WORK]);
-        let enlisted = self.enlist_oclgrind(PATIENCE);
+        let enlisted = self.enlist_oclgrind(if self.needs_oclgrind() { PATIENCE } else { GLANCE });
         if self.search.trials.oclgrind.is_none() && self.needs_oclgrind() {
             *lock(&self.search.best) = before;
         }

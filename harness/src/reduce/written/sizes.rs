@@ -5,6 +5,7 @@ use crate::reduce::search::Picker;
 use crate::reduce::trials::Failing;
 use indexmap::IndexMap;
 use serde_json::{json, Value};
+use std::collections::BTreeSet;
 
 /// What a size that is an expression counts as.
 const UNKNOWN: u64 = 1 << 32;
@@ -71,12 +72,14 @@ pub fn total(draft: &mut Draft) -> u128 {
     total
 }
 
-/// The values to try in place of one, the least first.
-fn smaller(value: &Value, least: u64) -> impl Iterator<Item = u64> {
+/// The values to try in place of one, the least first. Each is at most its `SHARE`th. Most numbers
+/// cannot change at all, so few are tried, and one that has changed is tried again.
+fn smaller<const SHARE: u64>(value: &Value, least: u64) -> impl Iterator<Item = u64> {
     // An expression may stand for an array, so little is spent on one.
     let bound = number(value).unwrap_or(2);
-    let powers = std::iter::successors(Some(4_u64), |power| power.checked_mul(4));
-    [0, 1, 2].into_iter().chain(powers).skip(least as usize).take_while(move |&it| it < bound)
+    let bits = bound.div_ceil(SHARE).checked_ilog2().unwrap_or(0);
+    let choices = BTreeSet::from([least, 1 << (bits / 2), 1 << bits]);
+    choices.into_iter().filter(move |&it| it < bound)
 }
 
 pub fn one_work_item(case: &mut Failing, picker: &mut Picker) {
@@ -92,14 +95,15 @@ pub fn one_work_item(case: &mut Failing, picker: &mut Picker) {
 }
 
 /// A number that stands in several places is most likely one quantity.
-pub fn lower_everywhere(case: &mut Failing, picker: &mut Picker) {
+pub fn lower_everywhere<const SHARE: u64>(case: &mut Failing, picker: &mut Picker) {
     let mut uses: IndexMap<u64, usize> = IndexMap::new();
     each_number(&mut case.draft, |value, _| {
         number(value).into_iter().for_each(|number| *uses.entry(number).or_default() += 1);
     });
     let shared = uses.into_iter().filter(|(_, uses)| *uses > 1);
-    let changes =
-        shared.flat_map(|(old, _)| smaller(&old.to_string().into(), 1).map(move |new| (old, new)));
+    let changes = shared.flat_map(|(old, _)| {
+        smaller::<SHARE>(&old.to_string().into(), 1).map(move |new| (old, new))
+    });
     let Some((old, new)) = picker.among(changes) else { return };
     each_number(&mut case.draft, |value, _| {
         if number(value) == Some(old) {
@@ -108,21 +112,16 @@ pub fn lower_everywhere(case: &mut Failing, picker: &mut Picker) {
     });
 }
 
-pub fn lower_in_steps(case: &mut Failing, picker: &mut Picker) {
-    each_of_steps(&mut case.draft, |value, least| lower(value, smaller(value, least), picker));
+pub fn lower_in_steps<const SHARE: u64>(case: &mut Failing, picker: &mut Picker) {
+    each_of_steps(&mut case.draft, |value, least| lower::<SHARE>(value, least, picker));
 }
 
 pub fn shorten_buffers(case: &mut Failing, picker: &mut Picker) {
-    // A length that is too short lets a kernel write astray, which is slow to find out. So few are tried.
-    each_of_buffers(&mut case.draft, |value, _| {
-        let bits = number(value).unwrap_or(2).saturating_sub(1).checked_ilog2();
-        let lengths = bits.into_iter().flat_map(|bits| [0, bits / 2, bits]).map(|bits| 1 << bits);
-        lower(value, lengths, picker);
-    });
+    each_of_buffers(&mut case.draft, |value, least| lower::<2>(value, least, picker));
 }
 
-fn lower(value: &mut Value, choices: impl Iterator<Item = u64>, picker: &mut Picker) {
-    if let Some(new) = picker.among(choices) {
+fn lower<const SHARE: u64>(value: &mut Value, least: u64, picker: &mut Picker) {
+    if let Some(new) = picker.among(smaller::<SHARE>(value, least)) {
         *value = new.to_string().into();
     }
 }

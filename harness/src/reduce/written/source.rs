@@ -6,6 +6,7 @@ use crate::record::DeviceInfo;
 use crate::reduce::draft::{each_mapping, items, list, mapping, text, Draft, Mapping, HEADERS};
 use crate::reduce::search::Picker;
 use crate::reduce::trials::Failing;
+use regex::{Captures, Regex};
 use serde_json::Value;
 use std::ops::Range;
 use std::path::Path;
@@ -42,13 +43,42 @@ fn options(program: &Mapping) -> Vec<String> {
 /// Much of a kernel only works out where to store. With the index gone C-Vise can drop all that,
 /// but it has no quick pass for this edit.
 pub fn store_at_zero(case: &mut Failing, picker: &mut Picker) {
+    edit_matches(case, picker, pattern!(r"\[[^\[\]]{2,}\](\s*=[^=])"), "[0]$1");
+}
+
+/// One that asks for a size of work-group keeps a launch from shrinking.
+pub fn drop_attributes(case: &mut Failing, picker: &mut Picker) {
+    let attribute = pattern!(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)\s*");
+    edit_matches(case, picker, attribute, "");
+}
+
+/// C-Vise copies only a plain value into its uses, and would keep each name of a result.
+pub fn inline_constants(case: &mut Failing, picker: &mut Picker) {
     case.draft.each_source(|_, source| {
         let Value::String(text) = source else { return };
-        let edit = |store: &regex::Captures| match picker.picks() {
-            true => format!("[0]{}", &store[1]),
-            false => store[0].to_owned(),
+        let constants = pattern!(r"\bconst \w+ (\w+)\s*=\s*([^;{}]+);\s*").captures_iter(text);
+        let Some(constant) = picker.among(constants) else { return };
+        let (name, value) = (&constant[1], format!("({})", &constant[2]));
+        let Some(place) = constant.get(0).map(|whole| whole.range()) else { return };
+        let mut depth = 0;
+        let rest = pattern!(r"\w+|[{}]").replace_all(&text[place.end..], |word: &Captures| {
+            let is_in_scope = depth >= 0;
+            depth += i32::from(is_in_scope && &word[0] == "{") - i32::from(&word[0] == "}");
+            if is_in_scope && &word[0] == name { &value } else { &word[0] }.to_owned()
+        });
+        *text = format!("{}{rest}", &text[..place.start]);
+    });
+}
+
+fn edit_matches(case: &mut Failing, picker: &mut Picker, pattern: &Regex, replacement: &str) {
+    case.draft.each_source(|_, source| {
+        let Value::String(text) = source else { return };
+        let edit = |found: &Captures| {
+            let mut edited = String::new();
+            found.expand(if picker.picks() { replacement } else { "$0" }, &mut edited);
+            edited
         };
-        *text = pattern!(r"\[[^\[\]]{2,}\](\s*=[^=])").replace_all(text, edit).into_owned();
+        *text = pattern.replace_all(text, edit).into_owned();
     });
 }
 
