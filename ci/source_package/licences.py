@@ -13,10 +13,11 @@ DEBIAN_NAMES = {"MIT": "Expat", "LGPL-2.1-or-later": "LGPL-2.1+", "BSD-2-Clause"
 COMMON_LICENCES = {"LGPL-2.1+": "LGPL-2.1"}
 # The words with which each licence's text starts and ends. Its text is copied from a crate that has it.
 EXTENTS = {
+    "0BSD": r"Permission to use, copy, modify, and/or distribute this software for any purpose with or without fee is hereby granted\..*?THIS SOFTWARE\.$",
     "BSD-3-clause": r"Redistribution and use in source.{,900}?Neither the name.*?SUCH DAMAGE\.",
     "BSD-2-clause": r"Redistribution and use in source(?:(?!Neither the name).)*?SUCH DAMAGE\.",
     "BSL-1.0": r"Boost Software License - Version 1\.0.*?DEALINGS IN THE SOFTWARE\.",
-    "ISC": r"Permission to use, copy, modify, and(/or)? distribute this software for any purpose.*?THIS SOFTWARE\.$",
+    "ISC": r"Permission to use, copy, modify, and(/or)? distribute this software for any purpose with or without fee is hereby granted,.*?THIS SOFTWARE\.$",
     "SunPro": r"Permission to use, copy, modify, and distribute this software is freely granted.*?is preserved\.",
     "Unicode-3.0": r"UNICODE LICENSE V3.*?authorization of the copyright holder\.",
     "Unicode-DFS-2016": r"UNICODE, INC\. LICENSE AGREEMENT - DATA FILES.*?authorization of the copyright holder\.",
