@@ -26,6 +26,8 @@ cases:
 
   - name: build
     matrix: {file: {glob: $piglit/tests/cl/program/build/**/*.cl}}
+    # One of them names its headers' folder from there.
+    directory: $piglit
     command: &tester [$piglit/bin/cl-program-tester, $file]
 
   - name: execute

@@ -11,3 +11,16 @@ rules:
     reason: >-
       With no error model, pyFAI 0.21 reads a variance buffer that it never wrote, and drops each pixel whose
       variance there happens to be NaN.
+
+  # An xfail would have to cover the exception that follows, whose failure does not name its cause.
+  - cases:
+      - "installed/clfft::tests/accuracy_test_*_double.*"
+      - "installed/clfft::tests/clfft_DirectedTest*_double_*"
+      - "installed/clfft::tests/mixed_radices*.double_precision_*"
+    when: {platform: rusticl, driver: "22.3"}
+    skip: true
+    reason: The test takes double for granted, which this device does not claim.
+  - cases: "installed/clfft::tests/*"
+    hint: fail
+    log: 'clfftBakePlan\(.*\)\s+Which is: 4103$'
+    reason: Status 4103 is CLFFT_DEVICE_NO_DOUBLE. The test takes double for granted, which this device does not claim.
