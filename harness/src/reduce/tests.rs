@@ -93,18 +93,35 @@ fn only_the_index_of_a_store_gives_way_to_zero() {
     assert!(edit.contains("if (x[1 + 1] == 2) x[0] = x[0 + 1];"), "{edit}");
 }
 
+fn with_kernel(source: &str) -> String {
+    format!(
+        "
+        program: {{source: '{source}'}}
+        buffers: {{x: {{type: int, len: 4}}}}
+        steps: [{{launch: k, args: [x], global: 1}}]"
+    )
+}
+
 #[test]
-fn a_constant_is_copied_into_its_own_block_alone_and_an_attribute_goes_whole() {
-    let case = "
-        program:
-          source: 'kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(global int *x) {
-            { const int at = 1 + 1; if (at) { x[at] = at_most; } } { int at = 0; x[at] = 1; } }'
-        buffers: {x: {type: int, len: 4}}
-        steps: [{launch: k, args: [x], global: 1}]";
-    let [plain, copied] = &edits_of(case, &written::LEFTOVERS)[..] else { panic!("not two edits") };
-    assert!(plain.contains("kernel void k("), "{plain}");
-    let body = "{ if ((1 + 1)) { x[(1 + 1)] = at_most; } } { int at = 0; x[at] = 1; }";
-    assert!(copied.contains(body), "{copied}");
+fn an_attribute_goes_whole() {
+    let kernel =
+        "kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(global int *x) { *x = 1; }";
+    let edits = edits_of(&with_kernel(kernel), &written::LEFTOVERS);
+    assert!(matches!(&edits[..], [plain] if plain.contains("kernel void k(")), "{edits:?}");
+}
+
+#[test]
+fn a_variable_that_never_changes_is_copied_into_its_own_block_alone() {
+    let kernel = "kernel void k(global int *x) { \
+        { unsigned int at = (int)get_local_id(0) + 1; if (at == 1) { x[at] = at_most; } else y = 1; } \
+        { int at = 0; for (int i = 0; i < 2; i++) x[at++] = 1; } }";
+    let edits = edits_of(&with_kernel(kernel), &written::EXPRESSIONS);
+    let [zeroed, copied] = &edits[..] else { panic!("not two edits: {edits:?}") };
+    assert!(zeroed.contains("at = 0 + 1;"), "{zeroed}");
+    let value = "((int)get_local_id(0) + 1)";
+    let body =
+        format!("{{  if ({value} == 1) {{ x[{value}] = at_most; }} else y = 1; }} {{ int at = 0;");
+    assert!(copied.contains(&body), "{copied}");
 }
 
 /// With a driver that fails whenever a kernel has some text.

@@ -14,3 +14,6 @@ size_t get_local_id(uint), get_local_size(uint), get_group_id(uint), get_num_gro
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
 void barrier(uint);
+
+#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
+#define ANY_CALL(NAME) int __attribute__((overloadable)) NAME(...);

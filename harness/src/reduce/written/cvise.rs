@@ -5,6 +5,7 @@
 
 use super::source;
 use crate::base::input::plain;
+use crate::base::lines::pattern;
 use crate::base::sync::lock;
 use crate::base::tool;
 use crate::process::protocol::{Discovery, Job};
@@ -15,6 +16,7 @@ use crate::reduce::search::{Search, Subject};
 use crate::script::Script;
 use rustix::fs::{mknodat, FileType, Mode, CWD};
 use serde_json::{json, Value};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -31,9 +33,7 @@ pwd >"$CLVET_QUESTIONS"
 read -r answer <&3
 [ "$answer" = yes ]
 "#;
-/// What C-Vise's parser includes in place of the built-in declarations of OpenCL C. Without their
-/// types it passes over most statements.
-const BUILT_INS: (&str, &str) = ("clc/clc.h", include_str!("built-ins.h"));
+const BUILT_INS: &str = include_str!("built-ins.h");
 /// Each trial has a deadline of its own, and the user one for the whole.
 const NO_LIMIT: Duration = Duration::from_secs(1_000_000);
 
@@ -134,8 +134,8 @@ impl Session<'_, '_> {
         self.original.clone().each_source(|_, source| sources.push(source.take()));
         let names = Vec::from_iter((0..sources.len()).map(file_name));
         let texts = sources.iter().map(|source| source.as_str().unwrap_or_default());
-        let passes = self.depth.passes()?;
-        let own = [("passes.json", &*passes), ("test", TEST), BUILT_INS];
+        let (passes, header) = (self.depth.passes()?, header(texts.clone()));
+        let own = [("passes.json", &*passes), ("test", TEST), ("clc/clc.h", &header)];
         fs::create_dir(self.folder.join("clc"))?;
         for (name, text) in names.iter().map(String::as_str).zip(texts).chain(own) {
             fs::write(self.folder.join(name), text)?;
@@ -182,6 +182,18 @@ impl Session<'_, '_> {
         let pipe = open_both_ends(&folder.join("answer"));
         pipe.and_then(|mut pipe| pipe.write_all(answer.as_bytes())).ok();
     }
+}
+
+/// What C-Vise's parser includes in place of the built-in declarations of OpenCL C. It passes over
+/// a statement that names something undeclared, and over all that is inside it.
+fn header<'t>(sources: impl Iterator<Item = &'t str>) -> String {
+    let calls = sources.flat_map(|text| pattern!(r"\b([a-z]\w*)\s*\(").captures_iter(text));
+    let is_keyword =
+        |name: &str| pattern!("^(if|else|for|do|while|switch|case|return|sizeof)$").is_match(name);
+    let is_declared = |name: &str| BUILT_INS.contains(&format!(" {name}("));
+    let mut names = BTreeSet::from_iter(calls.map(|call| call[1].to_owned()));
+    names.retain(|name| !is_keyword(name) && !is_declared(name));
+    names.iter().fold(BUILT_INS.into(), |header, name| header + &format!("ANY_CALL({name})\n"))
 }
 
 fn builds_of(draft: &Draft) -> Option<Script> {

@@ -2,6 +2,7 @@
 
 mod cvise;
 mod data;
+mod inline;
 mod pin;
 mod sizes;
 mod source;
@@ -54,16 +55,19 @@ pub const DATA: [Pass<Failing>; 1] = [Pass::singly(data::make_plain)];
 
 pub const STORES: [Pass<Failing>; 1] = [Pass::singly(source::store_at_zero)];
 
-pub const LEFTOVERS: [Pass<Failing>; 4] = [
+pub const LEFTOVERS: [Pass<Failing>; 3] = [
     Pass::in_bulk(source::drop_parameters),
     Pass::in_bulk(source::drop_options),
     Pass::in_bulk(source::drop_attributes),
-    Pass::singly(source::inline_constants),
 ];
 
+/// For a source that C-Vise has cut down. A whole one would take hundreds of trials.
+pub const EXPRESSIONS: [Pass<Failing>; 2] =
+    [Pass::in_bulk(source::zero_ids), Pass::in_bulk(inline::variables)];
+
 impl Subject for Failing {
-    /// Its steps, the characters of its source, the sum of its sizes, and the rest of its text.
-    type Size = (usize, usize, u128, usize);
+    /// Its steps, the length of its source, the sum of its sizes, and the rest of its text.
+    type Size = (usize, (usize, usize), u128, usize);
 
     fn size(&self) -> Self::Size {
         let mut text = 0;
@@ -72,7 +76,7 @@ impl Subject for Failing {
                 + items(value).iter().flat_map(|it| it.as_str()).map(str::len).sum::<usize>();
         });
         let draft = &mut self.draft.clone();
-        (draft.extent().0, source::characters(draft), sizes::total(draft), text)
+        (draft.extent().0, source::length(draft), sizes::total(draft), text)
     }
 
     fn tidy(&mut self, before: &Self) {
@@ -133,7 +137,7 @@ impl<'s, 'a> Reducer<'s, 'a> {
             self.repeat(&[&WORK, &STEPS]);
         }
         if enlisted.is_ok() {
-            self.search.repeat(&mut self.search.best(), &MEMORY, |_| "one round");
+            self.shorten_buffers();
         }
         self.conclude("sizes");
 
@@ -159,11 +163,20 @@ impl<'s, 'a> Reducer<'s, 'a> {
             if enlisted.is_err() && self.oclgrind.is_some() && !self.search.stop.is_requested() {
                 self.repeat(&[&WORK]);
                 *enlisted = self.enlist_oclgrind(PATIENCE);
+                if enlisted.is_ok() {
+                    self.shorten_buffers();
+                }
             }
             reduced?;
+            self.repeat(&[&EXPRESSIONS, &LEFTOVERS]);
             self.conclude(stage);
         }
         Ok(())
+    }
+
+    /// Oclgrind's race detector takes time for every byte of a buffer, used or not.
+    fn shorten_buffers(&self) {
+        self.search.repeat(&mut self.search.best(), &MEMORY, |_| "one round");
     }
 
     fn conclude(&mut self, stage: &str) {

@@ -11,14 +11,15 @@ use serde_json::Value;
 use std::ops::Range;
 use std::path::Path;
 
-/// Of its sources and headers, white space aside.
-pub fn characters(draft: &mut Draft) -> usize {
-    let mut count = 0;
+/// The statements of its sources and headers, and their characters, white space aside.
+pub fn length(draft: &mut Draft) -> (usize, usize) {
+    let (mut statements, mut characters) = (0, 0);
     draft.each_source(|_, source| {
-        count +=
-            source.as_str().unwrap_or_default().split_whitespace().map(str::len).sum::<usize>();
+        let text = source.as_str().unwrap_or_default();
+        statements += text.matches(';').count();
+        characters += text.split_whitespace().map(str::len).sum::<usize>();
     });
-    count
+    (statements, characters)
 }
 
 pub fn drop_options(case: &mut Failing, picker: &mut Picker) {
@@ -52,22 +53,10 @@ pub fn drop_attributes(case: &mut Failing, picker: &mut Picker) {
     edit_matches(case, picker, attribute, "");
 }
 
-/// C-Vise copies only a plain value into its uses, and would keep each name of a result.
-pub fn inline_constants(case: &mut Failing, picker: &mut Picker) {
-    case.draft.each_source(|_, source| {
-        let Value::String(text) = source else { return };
-        let constants = pattern!(r"\bconst \w+ (\w+)\s*=\s*([^;{}]+);\s*").captures_iter(text);
-        let Some(constant) = picker.among(constants) else { return };
-        let (name, value) = (&constant[1], format!("({})", &constant[2]));
-        let Some(place) = constant.get(0).map(|whole| whole.range()) else { return };
-        let mut depth = 0;
-        let rest = pattern!(r"\w+|[{}]").replace_all(&text[place.end..], |word: &Captures| {
-            let is_in_scope = depth >= 0;
-            depth += i32::from(is_in_scope && &word[0] == "{") - i32::from(&word[0] == "}");
-            if is_in_scope && &word[0] == name { &value } else { &word[0] }.to_owned()
-        });
-        *text = format!("{}{rest}", &text[..place.start]);
-    });
+/// With few work-items left, most of their numbers are 0. C-Vise takes a trial for each.
+pub fn zero_ids(case: &mut Failing, picker: &mut Picker) {
+    let id = pattern!(r"(\(\w+\)\s*)?\bget_(local|global|group)_id\(\d\)");
+    edit_matches(case, picker, id, "0");
 }
 
 fn edit_matches(case: &mut Failing, picker: &mut Picker, pattern: &Regex, replacement: &str) {
