@@ -6,6 +6,7 @@ The request's `tests` are `null` to collect, or else collected tests, to run the
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import json
 import marshal
@@ -181,6 +182,14 @@ class Plugin:
 
     def pytest_sessionstart(self) -> None:
         os.chdir(self.directory)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collection(self) -> Any:
+        # Collecting makes many objects and little garbage.
+        usual = gc.get_threshold()
+        gc.set_threshold(1_000_000)
+        yield
+        gc.set_threshold(*usual)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collectstart(self, collector: Any) -> None:
