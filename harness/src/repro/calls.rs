@@ -40,6 +40,7 @@ impl Listing {
     }
 
     fn operate(&mut self, op: &Op, meant_to_fail: bool) {
+        self.has_flushed |= op.flushes();
         match op {
             Op::Context { id, device, sub_device, first } => {
                 let mut device = match device {
@@ -185,7 +186,12 @@ impl Listing {
         let is_queue = |it: &&Object| it.class == Class::Queue && it.references > 0;
         let queues: Vec<Object> = self.objects.values().filter(is_queue).cloned().collect();
         queues.iter().skip(1).for_each(|queue| emit!(self, "CALL(clFlush({queue}));"));
-        queues.iter().for_each(|queue| emit!(self, "CALL(clFinish({queue}));"));
+        for queue in &queues {
+            if queues.len() > 1 || self.has_flushed {
+                emit!(self, "clEnqueueMarkerWithWaitList({queue}, 0, NULL, NULL);");
+            }
+            emit!(self, "CALL(clFinish({queue}));");
+        }
         self.stage(Site { line: 0, round: "" }, Stage::Teardown, None);
         while let Some((&number, object)) = self.objects.last_key_value() {
             (0..object.references).for_each(|_| self.release(number));

@@ -108,6 +108,8 @@ pub struct Listing {
     pub objects: BTreeMap<usize, Object>,
     /// User events that nothing has completed, by their variables.
     pub pending: IndexSet<String>,
+    /// Whether the end needs a marker to wait for, as in a run.
+    pub has_flushed: bool,
     /// A context that is there already, for the script's first.
     pub given_context: Option<&'static str>,
     /// What the program leaves out, for its reader.

@@ -386,6 +386,11 @@ impl Route {
 }
 
 impl Op<'_> {
+    /// Whether it may hand work to the device that it does not wait for.
+    pub fn flushes(&self) -> bool {
+        matches!(self, Op::Flush(_) | Op::Wait(_))
+    }
+
     /// Its stage, and the object that it is about where that is worth saying.
     pub fn stage(&self) -> (Stage, Option<&str>) {
         match self {

@@ -31,13 +31,18 @@ fn a_crash_in_the_last_launch_shows_though_no_step_waits_for_it() {
     let suite = "version: 1
 suite: t
 cases:
-  - name: astray
+  - &astray
+    name: astray
     program: {source: 'kernel void k(global int *x) { x[(long)*x << 40] = 1; }'}
     buffers: {x: {type: int, len: 1, fill: 1000}}
-    steps: [{launch: k, args: [x], global: 1}]";
+    steps: [&launch {launch: k, args: [x], global: 1}]
+  - {<<: *astray, name: flushed, steps: [*launch, flush: main]}
+  - {<<: *astray, name: aside, queues: {side: {}}, steps: [{<<: *launch, queue: side}]}";
     let ran = Sandbox::with_suite(suite).run_on("rusticl", &[]).exits(1);
-    assert_eq!(ran.verdicts(), "astray=crash");
-    assert_eq!(ran.result("t::astray")["outcome"]["stage"], "launch");
+    assert_eq!(ran.verdicts(), "astray=crash flushed=crash aside=crash");
+    for case in ["t::astray", "t::flushed", "t::aside"] {
+        assert_eq!(ran.result(case)["outcome"]["stage"], "launch", "{case}");
+    }
 }
 
 #[test]

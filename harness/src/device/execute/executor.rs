@@ -11,6 +11,7 @@ use crate::script::op::{
 };
 use crate::script::seen::{Sight, SightKey, Value};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -74,6 +75,7 @@ pub struct Executor<'a> {
     /// User events that nothing has completed.
     pending: Mutex<Vec<Arc<ffi::Event>>>,
     announced: Mutex<(Stage, String)>,
+    has_flushed: AtomicBool,
 }
 
 /// After a failed call, later calls may fail for that reason alone.
@@ -103,6 +105,7 @@ impl<'a> Executor<'a> {
             listening,
             pending,
             announced,
+            has_flushed: AtomicBool::new(false),
         }
     }
 
@@ -138,9 +141,16 @@ impl<'a> Executor<'a> {
             self.announce(Stage::Launch, None, site);
         }
         self.complete_pending();
-        // The first needs no flush, and after one rusticl 22.3's `clFinish` does not wait.
         let flushed = queues.iter().skip(1).try_for_each(|queue| queue.flush());
-        let finished = queues.into_iter().map(|queue| queue.finish()).fold(flushed, Result::and);
+        let needs_markers = queues.len() > 1 || self.has_flushed.load(Relaxed);
+        let finish = |queue: Arc<ffi::Queue>| {
+            // rusticl 22.3's `clFinish` waits only for what has not been flushed.
+            if needs_markers {
+                queue.blocking().marker().ok();
+            }
+            queue.finish()
+        };
+        let finished = queues.into_iter().map(finish).fold(flushed, Result::and);
         if let Some(error) = finished.err().filter(|_| ran_to_its_end(&outcome)) {
             outcome.then(error.outcome(Stage::Launch));
         }
@@ -174,6 +184,7 @@ impl<'a> Executor<'a> {
     /// An operation that is `meant_to_fail` is left to the driver, however wrong it is.
     fn operate(&self, op: &Op, meant_to_fail: bool) -> Done {
         let objects = &self.objects;
+        self.has_flushed.fetch_or(op.flushes(), Relaxed);
         match op {
             Op::Context { id, first: true, .. } => {
                 objects.insert(id, Object::Context(self.first_context.clone()))

@@ -54,6 +54,9 @@ pub fn write(recording: &Recording, case: &str, patience: u32) -> Option<Small> 
             .map(String::from),
     );
     lines.extend(text.statements);
+    lines.extend(
+        text.has_flushed.then(|| "clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);".into()),
+    );
     lines.extend(["CHECK(clFinish(queue));", "puts(\"PASS\");", "return 0;"].map(String::from));
     let body: String = lines
         .iter()

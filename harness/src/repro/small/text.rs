@@ -34,6 +34,7 @@ pub struct Text {
     pub is_releasing_step: bool,
     pub has_verdict: bool,
     pub has_needs: bool,
+    pub has_flushed: bool,
     pub is_beyond: bool,
 }
 
@@ -148,7 +149,10 @@ impl Text {
             Op::Enqueue { after, event: None, command, .. } if after.is_empty() => {
                 self.command(command)?
             }
-            Op::Flush(_) => self.add("CHECK(clFlush(queue));".into()),
+            Op::Flush(_) => {
+                self.has_flushed = true;
+                self.add("CHECK(clFlush(queue));".into())
+            }
             Op::Finish(_) => self.add("CHECK(clFinish(queue));".into()),
             // The end of a block gives its objects back, which only saves memory.
             Op::Release(_) if !self.is_releasing_step => {}
