@@ -42,6 +42,8 @@ pub struct Transcript {
 pub struct BuildLog {
     pub log: String,
     pub ok: bool,
+    /// Of its source and options, where they are known.
+    pub digest: Option<u64>,
 }
 
 /// How a worker ended, other than by answering.
@@ -136,9 +138,9 @@ impl Transcript {
     pub(super) fn hear(&mut self, message: Message) -> bool {
         match message {
             Message::Event(Event::Stage(stage, what)) => self.stage = (stage, what),
-            Message::Event(Event::Built { log, ok, .. }) => {
+            Message::Event(Event::Built { log, ok, digest, .. }) => {
                 let log = shorten(&log, BUILD_LOG_BYTES).into();
-                self.builds.push(BuildLog { log, ok });
+                self.builds.push(BuildLog { log, ok, digest });
             }
             Message::Event(Event::Accuracy(accuracy)) => self.accuracy.push(accuracy),
             Message::Event(Event::Note(note)) => self.notes.push(note),

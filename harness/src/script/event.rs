@@ -13,6 +13,8 @@ pub enum Event {
     Built {
         program: String,
         options: String,
+        /// Of all that went into it, if that was source.
+        digest: Option<u64>,
         log: String,
         ok: bool,
     },

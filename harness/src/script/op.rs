@@ -8,6 +8,7 @@ pub use super::recipe::LogRule;
 pub use super::stop::Stop;
 pub use super::storage::Storage;
 
+use crate::base::hash::stable_hash;
 use crate::opencl::names::Query;
 use crate::opencl::{ImageLayout, Placement};
 use crate::record::{DeviceInfo, Outcome, Stage, StepSite};
@@ -196,6 +197,16 @@ pub enum Recipe<'a> {
     Link(Vec<Id>),
     BinaryOf(Id),
     Il(Vec<u8>),
+}
+
+impl Recipe<'_> {
+    /// Builds with one digest draw the same warnings. Only one from source has it.
+    pub fn digest(&self, options: &str) -> Option<u64> {
+        let Recipe::Source { text, first_options, includes, headers } = self else { return None };
+        let files = includes.iter().chain(headers.iter().flatten());
+        let texts = [text, options].into_iter().chain(*first_options);
+        Some(stable_hash(texts.chain(files.flat_map(|&(name, text)| [name, text]))))
+    }
 }
 
 /// `initial` is given where the flags ask for a host pointer. Other contents come by [`Op::Store`].

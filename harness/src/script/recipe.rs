@@ -15,6 +15,13 @@ pub struct Build {
     pub options: String,
 }
 
+impl Build {
+    pub fn digest(self) -> Option<u64> {
+        let (text, includes) = (self.source, Vec::new());
+        Recipe::Source { text, first_options: None, includes, headers: None }.digest(&self.options)
+    }
+}
+
 /// What a build log has to be like.
 #[derive(Clone, Debug)]
 pub enum LogRule {

@@ -61,6 +61,25 @@ fn no_cache_hides_a_real_compilers_warning() {
 }
 
 #[test]
+fn a_warning_follows_its_own_program_among_several() {
+    let suite = "version: 1
+suite: t
+anchors:
+  - &warns {source: 'kernel void k(global int *x) { x == x; }'}
+  - &quiet {source: 'kernel void k(global int *x) {}'}
+cases:
+  - {name: both, matrix: {n: [1, 2]}, programs: {a: *warns, b: *quiet}, steps: [build: a, build: b]}
+  - {name: quiet, program: *quiet, steps: [build: main]}
+  - {name: warns, program: *warns, steps: [build: main]}";
+    let sandbox = Sandbox::with_suite(suite);
+    for isolation in ["case", "batch"] {
+        let ran = sandbox.run_on("pocl", &["--isolation", isolation]).exits(0);
+        let warned = ran.cases().iter().map(|it| it["warnings"].is_array()).collect::<Vec<_>>();
+        assert_eq!(warned, [true, true, false, true], "{isolation}");
+    }
+}
+
+#[test]
 fn a_kept_cache_is_used_by_cases_and_not_by_health_checks() {
     let sandbox = Sandbox::with_suite(&marked_suite(&["a"]));
     sandbox.clvet(&["run", "--suite", "suite.yaml", "--icd", "pocl", "--cache", "kept"]).exits(0);

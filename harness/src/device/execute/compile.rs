@@ -62,7 +62,13 @@ pub fn with_command(unit: &Unit, command: &[String], scratch: &Path, events: Eve
 
         let (log, ok) =
             (String::from_utf8_lossy(&output.stdout).into_owned(), output.status.success());
-        events(Event::Built { program: id.name.to_string(), options, log: log.clone(), ok });
+        events(Event::Built {
+            program: id.name.to_string(),
+            options,
+            digest: None,
+            log: log.clone(),
+            ok,
+        });
         let failure = match (output.status.signal(), output.status.code().unwrap_or(-1)) {
             (Some(signal), _) => killed_by(signal, Stage::Build, &id.name),
             (None, 0) => return rule.judge_success(log),

@@ -25,11 +25,13 @@ impl Executor<'_> {
         options: &str,
         rule: &LogRule,
     ) -> Done {
+        let digest = recipe.digest(options);
         let options = with_includes(self.scratch, id, recipe, options)?;
         let (made, log) = self.attempt(context, recipe, &options)?;
         (self.events)(Event::Built {
             program: id.name.to_string(),
             options,
+            digest,
             log: log.clone(),
             ok: made.is_ok(),
         });

@@ -110,6 +110,7 @@ impl State {
         channel.event(Event::Built {
             program: String::new(),
             options: build.options.clone(),
+            digest: build.clone().digest(),
             log,
             ok: true,
         });

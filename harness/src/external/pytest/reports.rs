@@ -93,7 +93,11 @@ impl Ran {
         }
         let retried = with(Rerun).map(|it| Outcome { log: it.details.clone(), ..it.outcome() });
         let retried = retried.collect();
-        process.builds.extend(self.build_logs.into_iter().map(|log| BuildLog { log, ok: true }));
+        process.builds.extend(self.build_logs.into_iter().map(|log| BuildLog {
+            log,
+            ok: true,
+            digest: None,
+        }));
         TestResult { test: None, transcript: process, retried }
     }
 }
