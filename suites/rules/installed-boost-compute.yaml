@@ -58,22 +58,21 @@ rules:
     reason: The test needs shared virtual memory, which the device lacks, and then hangs as it exits.
 
   # Other faults
-  - cases: "installed/boost-compute::tests/algorithm.reduce"
-    <<: *rusticl
-    log: '(?s)buffer_reference_count_test.*\* 1 failure'
-    reason: A buffer's reference count is still raised after the reduction that used it.
   - cases: "installed/boost-compute::tests/image.image2d"
     <<: *rusticl
     log: '(?s)row_pitch == .*\* 4 failures'
     reason: A 2D image has a depth and a slice pitch that are not 0, and the test takes a mapped image's rows to be packed.
-  - cases: "installed/boost-compute::tests/algorithm.remove"
-    xfail: crash
-    strict: false
-    log: No errors detected
-    reason: The test does not wait for its last kernel, and the process can crash if it exits while the driver compiles that.
 
-  # No two other drivers pass this one, so it stays red.
+  # These are not clean under Oclgrind, or no two other drivers pass them, so they stay red.
   - cases: "installed/boost-compute::tests/core.command_queue"
     hint: fail
     log: Device side queue is unimplemented|default_device_queue
     reason: The test needs queues on the device, which a device of OpenCL 3.0 need not have.
+  - cases: "installed/boost-compute::tests/algorithm.reduce"
+    hint: fail
+    log: '(?s)buffer_reference_count_test.*\* 1 failure'
+    reason: A buffer's reference count is still raised after the reduction that used it.
+  - cases: "installed/boost-compute::tests/algorithm.remove"
+    hint: crash
+    log: No errors detected
+    reason: The test does not wait for its last kernel, and the process can crash if it exits while the driver compiles that.
