@@ -3,7 +3,7 @@
 use super::layout::Layouts;
 use super::stack::with_room;
 use super::syntax::{Block, Buffer, Formula, Script, Step};
-use super::MAX_BUFFER_BYTES;
+use super::{MAX_BUFFER_BYTES, MAX_WRITTEN_BUFFER_BYTES};
 use crate::base::yaml::{Error, Located};
 use crate::reference::{Array, Context, Precision};
 use std::cell::RefCell;
@@ -80,12 +80,13 @@ impl<'s> Estimator<'s> {
         let count =
             lengths.as_ref().map(|all| all.iter().fold(1, |a: u64, &b| a.saturating_mul(b)));
         let bytes = count.unwrap_or(UNKNOWN_LENGTH).saturating_mul(layout.size as u64);
-        if count.is_some() && !self.in_loop && bytes > MAX_BUFFER_BYTES as u64 {
+        if count.is_some() && !self.in_loop && bytes > MAX_WRITTEN_BUFFER_BYTES {
             return Err(buffer.error(format!(
-                "the buffer is over the limit of {MAX_BUFFER_BYTES} bytes; make it smaller"
+                "the buffer is over the limit of {MAX_WRITTEN_BUFFER_BYTES} bytes; make it smaller"
             )));
         }
-        for formula in buffer.dimensions().filter(|_| !self.in_loop) {
+        let is_addressable = bytes <= MAX_BUFFER_BYTES as u64;
+        for formula in buffer.dimensions().filter(|_| !self.in_loop && is_addressable) {
             if let Some(Err(cause)) = self.value(formula).map(|value| value.to_usizes()) {
                 return Err(formula.fault(cause));
             }

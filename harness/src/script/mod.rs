@@ -43,9 +43,10 @@ use syntax::{Block, Program};
 /// The name of the context, queue and program that a step uses unless it names another.
 const MAIN: &str = "main";
 
+/// The same on every machine, so that a suite loads where `requires` keeps its large cases from running.
+const MAX_WRITTEN_BUFFER_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 16 << 30 };
 const MAX_BUFFER_BYTES: usize = match usize::BITS {
-    _ if cfg!(fuzzing) => 1 << 20,
-    64.. => (16_u64 << 30) as usize,
+    64.. => MAX_WRITTEN_BUFFER_BYTES as usize,
     _ => 1 << 30,
 };
 const MAX_ARGUMENTS: usize = 4096;
