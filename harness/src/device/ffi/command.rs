@@ -356,8 +356,8 @@ impl Command<'_> {
     }
 
     pub fn svm_free(&mut self, memory: &HostMemory) -> Result<()> {
-        let starts = [memory.pointer("clEnqueueSVMFree", 0, 0)?.cast_const()];
-        enqueue!(self, status, clEnqueueSVMFree(1, starts.as_ptr(), None, ptr::null_mut()))?;
+        let mut start = memory.pointer("clEnqueueSVMFree", 0, 0)?;
+        enqueue!(self, status, clEnqueueSVMFree(1, &mut start, None, ptr::null_mut()))?;
         memory.disown();
         Ok(())
     }

@@ -1,14 +1,17 @@
 //! The loader library, and the libraries that it loads.
 
+use std::collections::HashMap;
 use std::ffi::{c_char, c_int, c_void, CStr, CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::ptr;
+use std::sync::LazyLock;
 
 use cl3::error_codes::{
     error_text, CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED,
 };
 use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL, RTLD_NOW};
+use opencl_sys::cl_icd::cl_icd_dispatch;
 
 use super::Error;
 use crate::record::{self, LoaderFamily, Outcome, Reason, Stage};
@@ -62,8 +65,24 @@ const ENTRY_POINTS: [(&str, &str); 7] = [
     ("3.0", "CreateBufferWithProperties CreateImageWithProperties SetContextDestructorCallback"),
 ];
 
-pub(super) fn entry_points(call: &'static str) -> Result<&'static cl3::OpenClRuntime, Error> {
-    cl3::load_library().as_ref().map_err(|_| Error { call, code: DLOPEN_RUNTIME_LOAD_FAILED })
+/// The loader's function `call`, with the type of its field in an ICD's table.
+pub(super) fn entry_point<F: Copy>(
+    call: &'static str,
+    _field: fn(&cl_icd_dispatch) -> Option<F>,
+) -> Result<F, Error> {
+    static ADDRESSES: LazyLock<Option<HashMap<String, usize>>> = LazyLock::new(|| {
+        let loader = open_loader().ok()?;
+        let names = ENTRY_POINTS.iter().flat_map(|(_, names)| full_names(names));
+        Some(names.filter_map(|name| loader.symbol(&name).map(|at| (name, at as usize))).collect())
+    });
+    let addresses = ADDRESSES.as_ref().ok_or(Error { call, code: DLOPEN_RUNTIME_LOAD_FAILED })?;
+    let address = addresses.get(call).ok_or(Error::missing(call))?;
+    // SAFETY: every field of the table is a pointer to the function of its name.
+    Ok(unsafe { std::mem::transmute_copy(address) })
+}
+
+fn full_names(names: &str) -> impl Iterator<Item = String> + '_ {
+    names.split_whitespace().map(|name| format!("cl{name}"))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -144,7 +163,6 @@ impl Opened {
 }
 
 fn open_loader() -> Result<Opened, LoadError> {
-    // cl3 takes the first of these that loads. Where none does it falls back in silence.
     match std::env::var("OPENCL_DYLIB_PATH") {
         Ok(names) => names
             .split(';')
@@ -173,8 +191,8 @@ pub fn loader() -> Result<record::Loader, LoadError> {
     let (path, family) = (library.path.display().to_string(), family_of(&library.path));
     let mut loader = record::Loader { path, family, ..record::Loader::default() };
     for (since, names) in ENTRY_POINTS {
-        let names = names.split_whitespace().map(|name| format!("cl{name}"));
-        let (present, missing): (Vec<_>, _) = names.partition(|it| library.symbol(it).is_some());
+        let (present, missing): (Vec<_>, _) =
+            full_names(names).partition(|it| library.symbol(it).is_some());
         loader.missing_entry_points.extend(missing.into_iter().map(|name| (name, since.into())));
         let version = format!("OPENCL_{since}");
         if !present.is_empty() && !present.iter().any(|it| library.has_versioned(it, &version)) {

@@ -1,18 +1,18 @@
 //! Owning wrappers around OpenCL: the only module with `unsafe` or cl3 in it.
 //!
-//! Calls go through cl3's table of entry points and not its convenience functions, some of which
-//! pass wrong pointers. Where OpenCL 1.2 has a call for the job, that one is used, so that old
-//! loaders work.
+//! cl3 gives only constants and types. It calls with Rust's convention, which leaves a 32-bit
+//! argument unwidened where C's on s390x needs it widened. Where OpenCL 1.2 has a call for the
+//! job, that one is used, so that old loaders work.
 #![allow(unsafe_code)]
 
 /// Calls an entry point of the loader and returns what it returns. Leaves the calling function
 /// with an error where the loader lacks it.
 macro_rules! call {
-    ($name:ident($($argument:expr),* $(,)?)) => {
-        $crate::device::ffi::loader::entry_points(stringify!($name))?
-            .$name($($argument),*)
-            .ok_or($crate::device::ffi::Error::missing(stringify!($name)))?
-    };
+    ($name:ident($($argument:expr),* $(,)?)) => {{
+        let function = $crate::device::ffi::loader::entry_point(stringify!($name), |it| it.$name)?;
+        // SAFETY: the wrappers of this module pass only handles and memory that they keep alive.
+        unsafe { function($($argument),*) }
+    }};
 }
 
 /// Calls an entry point that returns a status.

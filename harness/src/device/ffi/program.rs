@@ -40,8 +40,8 @@ impl Program {
     pub fn from_source(context: &Context, source: &str) -> Result<Program> {
         // Terminated as well as measured: a length of 0 means "up to the NUL".
         let terminated = [source.as_bytes(), &[0]].concat();
-        let (start, length) = (terminated.as_ptr().cast(), source.len());
-        let raw = create!(clCreateProgramWithSource(context.handle.raw, 1, &start, &length))?;
+        let (mut start, length) = (terminated.as_ptr().cast(), source.len());
+        let raw = create!(clCreateProgramWithSource(context.handle.raw, 1, &mut start, &length))?;
         Ok(Program::new(context, raw))
     }
 
@@ -74,7 +74,7 @@ impl Program {
             1,
             &context.device.raw,
             &binary.len(),
-            &binary.as_ptr(),
+            &mut binary.as_ptr(),
             &mut loaded
         ))?;
         let program = Program::new(context, raw);
@@ -134,7 +134,7 @@ impl Program {
             options.as_ptr(),
             count,
             programs,
-            list(&name_pointers).1,
+            list(&name_pointers).1.cast_mut(),
             None,
             ptr::null_mut()
         ))
