@@ -12,6 +12,12 @@ rules:
       With no error model, pyFAI 0.21 reads a variance buffer that it never wrote, and drops each pixel whose
       variance there happens to be NaN.
 
+  # With groups of 64, that kernel is clean under Oclgrind and right on Intel's runtime and rusticl, and PoCL still stalls.
+  - cases: "installed/pyfai::tests/test_ocl_azim_csr.py::TestOclAzimCSR::test_medfilt"
+    when: {platform: Portable Computing Language, type: cpu, driver: ["6.0", "7.1"]}
+    skip: true
+    reason: PoCL does not finish compiling pyFAI's median filter. The case `pyfai/robust::median-filter` shows when that is fixed.
+
   # An xfail would have to cover the exception that follows, whose failure does not name its cause.
   - cases:
       - "installed/clfft::tests/accuracy_test_*_double.*"

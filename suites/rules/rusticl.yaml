@@ -147,7 +147,8 @@ rules:
       reason: A copy from part of an image to a buffer writes to the wrong places, and can damage the heap.
     xfail: fail
     step: check flat
-    at-most: {fraction: 0.6}
+    # All that are copied. The check is reached only where the damage does not end the process first.
+    at-most: {elements: 420}
   - <<: *stray-copy
     xfail: crash
     stage: [launch, check, teardown]
