@@ -13,7 +13,7 @@ rules:
 
   - cases: "stack/compiler::second-results[T=double,width=vector]"
     <<: *kernel-crashes
-    reason: sincos of a double2 reads a table with an aligned load, at an offset in bytes that depends on the argument.
+    reason: sincos of a double2 reads a table that is aligned to 8 bytes with an instruction that needs 16.
 
   - cases: ["stack/compiler::sub-group-types", "stack/compiler::work-group-types"]
     <<: *kernel-crashes
