@@ -12,6 +12,11 @@ rules:
       A kernel gives wrong results where a return that nobody takes stands between barriers, in a branch that only some work-items
       enter. All of its results are wrong, so no bound fits.
 
+  - cases: "stack/generated::returns[seed=0,kernel=16]"
+    when: {<<: *pocl, driver: "6.0", architecture: [i386, armhf]}
+    skip: true
+    reason: This kernel, with a return between barriers, gives wrong results on amd64, and hangs on a CPU of 32 bits.
+
   - cases: ["stack/generated::linked[seed=0,kernel=8]", "stack/generated::linked[seed=0,kernel=22]"]
     when: *pocl
     seen: ["5.0", "6.0"]

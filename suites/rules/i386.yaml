@@ -37,11 +37,6 @@ rules:
     message: '^2 missing, 2 unexpected\nmissing: "char .*\nmissing: "short '
     reason: printf takes the lanes of a uchar4 and of a short3 from the wrong places.
 
-  - cases: "stack/generated::returns[seed=0,kernel=16]"
-    when: {<<: *pocl, driver: "6.0"}
-    skip: true
-    reason: This kernel, with a return between barriers, gives wrong results on amd64, and here no answer within two minutes.
-
   - cases: "stack/compiler::printf-integers"
     when: {platform: rusticl, architecture: i386}
     seen: "25.0"
