@@ -3,12 +3,12 @@ version: 1
 rules:
   - cases: "stack/compiler::aligned-arguments"
     <<: &wrong
-      when: &armhf {platform: Portable Computing Language, type: cpu, architecture: armhf}
+      when: &pocl {platform: Portable Computing Language, type: cpu, architecture: [arm64, armhf]}
       seen: "6.0"
       strict: false
       xfail: fail
     step: check z
-    got: 18003
+    got: [18003, 18004]
     reason: &unaligned A long16 in a struct has the alignment that the CPU's C gives it, where OpenCL C aligns it to its size.
 
   - cases: "stack/compiler::aligned-arguments"
@@ -18,6 +18,7 @@ rules:
 
   - cases: "stack/compiler::sub-group-types"
     <<: *wrong
+    when: &armhf {<<: *pocl, architecture: armhf}
     step: check z
     round: {T: long}
     at-most: {elements: 108}
@@ -25,10 +26,18 @@ rules:
 
   - cases: "stack/compiler::work-group-types"
     <<: *wrong
+    when: *armhf
     step: check z
     round: {T: long}
     at-most: {elements: 37}
     reason: *narrow-long
+
+  - cases: "pyopencl/clmath::convert-to-real[T=float]"
+    <<: *wrong
+    when: {<<: *pocl, architecture: arm64}
+    round: {S: [long, ulong], rounding: rte}
+    at-most: {fraction: 0.04, ulp: 1}
+    reason: LLVM converts a vector of 64-bit integers to floats by way of doubles, and so rounds twice.
 
   # PoCL's build files say that its half precision is incomplete. Debian's build for x86 does not claim it.
   - cases:

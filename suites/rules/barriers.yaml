@@ -22,8 +22,19 @@ rules:
     step: check z
     round: {kernel: [whole_group, declared, argument, in_global, in_switch, divergent_between]}
     at-most: {fraction: 0.2}
-    reason: A value that was read before a barrier is read again after it, when another work-item has changed it.
+    reason: &changed A value that was read before a barrier is read again after it, when another work-item has changed it.
     bug: &read-again https://github.com/pocl/pocl/commit/d7c16d77
+
+  # Here every second work-item meets the fault: each one that runs after its neighbour.
+  - cases: "stack/compiler::kept-over-barrier"
+    when: {<<: *pocl, architecture: [riscv64, s390x]}
+    seen: "7.1"
+    xfail: fail
+    step: check z
+    round: {kernel: [declared, in_global]}
+    at-most: {elements: 33, error: 999}
+    reason: *changed
+    bug: *read-again
 
   - cases: "stack/compiler::kept-over-barrier"
     when: *pocl

@@ -43,6 +43,7 @@ rules:
 
   - cases: "stack/generated::vectors[seed=0,kernel=15]"
     <<: *wrong-on-pocl-7
+    when: {<<: *pocl, architecture: "!s390x"}
     at-most: {elements: 2}
     reason: A kernel that keeps vectors over a barrier, and then branches by work-item, gives wrong results in half of its work-items.
 

@@ -128,7 +128,7 @@ rules:
   # The fault is in PoCL's source, and no patch of Debian's plays a part. PoCL tells LLVM that the offset of a small
   # grid is small. Debian's LLVM 21 acts on that, and conda-forge's LLVM 19 does not.
   - cases: "stack/runtime::far-offset"
-    when: *cpu
+    when: {<<: *cpu, architecture: ["!ppc64el", "!riscv64", "!s390x"]}
     seen: 7.1+debian
     xfail: fail
     round: {start: 4294967301}

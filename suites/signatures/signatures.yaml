@@ -104,6 +104,13 @@ signatures:
   - log: "Kernel library file .* doesn't exist|getKernelLibrary.*Assertion"
     blame: stack
     likely: PoCL's library of built-in functions for this CPU is missing or damaged.
+  - log: "Hard-float 'd' ABI can't be used"
+    icd: pocl*
+    stage: check
+    likely: >-
+      This PoCL was built for a generic RISC-V CPU, which has no floating point. Some kernels then call helpers that no
+      library has. Such a kernel never runs, and only the status of its event says so.
+    try: Run with POCL_DEBUG=err, and look for an undefined symbol such as __addsf3.
   - log: "cannot find (-l\\S+|crt\\w+\\.o)(: No such file.*)?$(?s:.*)Final linking of kernel"
     blame: stack
     likely: The driver links each kernel at its first launch, and a library for that is missing.

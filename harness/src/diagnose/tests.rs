@@ -180,6 +180,17 @@ fn a_second_diagnosis_keeps_what_only_the_first_could_know() {
 }
 
 #[test]
+fn wrong_values_from_pocl_without_floating_point_are_explained() {
+    let mut wrong = mismatch("pocl/0", "s::x", "1");
+    wrong.outcome.stage = Some(Stage::Check);
+    wrong.outcome.log = "Hard-float 'd' ABI can't be used for a target that doesn't support the D \
+        instruction set extension (ignoring target-abi)"
+        .into();
+    let likely = explained(vec![wrong]).causes.remove(0).likely.unwrap();
+    assert!(likely.contains("generic RISC-V CPU"), "{likely}");
+}
+
+#[test]
 fn a_linkers_reason_outweighs_its_last_word() {
     let log = "(file=input,line=0,column=0,index=1): Conflicting SPIR-V versions: 1.4 vs 1.0.\n\nMissing module.";
     assert!(lines::decisive(log).unwrap().1.contains("Conflicting"));
