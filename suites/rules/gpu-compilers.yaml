@@ -5,7 +5,7 @@ rules:
   - cases: "stack/compiler::standard-options[set=uniform-groups]"
     <<: &refused-option
       when: {platform: AMD Accelerated, target: "gfx*"}
-      seen: "3649.0"
+      seen: ["3590.0", "3649.0"]
       xfail: build-error
       message: CL_INVALID_COMPILER_OPTIONS
     reason: ROCm refuses -cl-uniform-work-group-size, an option of OpenCL 2.0.
