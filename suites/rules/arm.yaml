@@ -16,21 +16,13 @@ rules:
     message: '^it is not so that got\.z\[0\] % 128 == 0$'
     reason: *unaligned
 
-  - cases: "stack/compiler::sub-group-types"
+  # The high half of any result may hold what was there before, so no bound fits.
+  - cases: ["stack/compiler::sub-group-types", "stack/compiler::work-group-types"]
     <<: *wrong
     when: &armhf {<<: *pocl, architecture: armhf}
     step: check z
     round: {T: long}
-    at-most: {elements: 108}
-    reason: &narrow-long The functions of sub-groups and work-groups are written in C, whose long has only 32 bits here.
-
-  - cases: "stack/compiler::work-group-types"
-    <<: *wrong
-    when: *armhf
-    step: check z
-    round: {T: long}
-    at-most: {elements: 37}
-    reason: *narrow-long
+    reason: The functions of sub-groups and work-groups are written in C, whose long has only 32 bits here.
 
   - cases: "pyopencl/clmath::convert-to-real[T=float]"
     <<: *wrong
