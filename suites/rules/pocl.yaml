@@ -102,7 +102,7 @@ rules:
     <<: *only-6
     xfail: crash
     log: "undefined symbol: _num_groups_"
-    reason: A kernel that calls work-item functions in a loop over the dimensions needs a symbol that is not there.
+    reason: A kernel that calls work-item functions in a loop over the dimensions needs a symbol that is not there, and the process aborts.
 
   - cases: "pyopencl/wrapper::device-address"
     <<: *only-6
@@ -110,20 +110,14 @@ rules:
     message: clCreateBufferWithProperties failed with CL_INVALID_PROPERTY
     reason: PoCL 6 lists draft 0.1.0 of cl_ext_buffer_device_address, and refuses the property of the released extension.
 
-  # The buffers still hold what they were filled with.
+  # The fault of PoCL 6 above. With POCL_DEBUG=err, the log names _num_groups_z or _group_id_z.
   - cases: ["stack/runtime::dimension-in-loop", "pyopencl/wrapper::geometry"]
-    <<: &writes-nothing
-      when: *cpu
-      seen: "7.1"
-      xfail: fail
-      reason: A kernel that calls work-item functions in a loop over the dimensions, counting up, writes nothing.
-    step: [check z, check told]
-    got: -1
-  - cases: "pyopencl/wrapper::geometry"
-    <<: *writes-nothing
-    step: check visits
-    at-most: {fraction: 0.3}
-    got: 0
+    when: *cpu
+    seen: "7.1"
+    xfail: fail
+    stage: launch
+    message: its event ended with the error -1
+    reason: A kernel that calls work-item functions in a loop over the dimensions needs a symbol that is not there, and never runs.
 
   # The fault is in PoCL's source, and no patch of Debian's plays a part. PoCL tells LLVM that the offset of a small
   # grid is small. Debian's LLVM 21 acts on that, and conda-forge's LLVM 19 does not.

@@ -50,6 +50,9 @@ signatures:
   - log: "version `(?<version>[^']+)' not found"
     likely: A library was built against ${version}, which the installed one does not have.
     try: Check LD_LIBRARY_PATH, and tighten the package's versioned dependencies.
+  # PoCL keeps a kernel's code in a directory that is named for the size of the work-group.
+  - log: "/\\d+-\\d+-\\d+[\\w-]*/\\w+\\.so: undefined symbol: (?<symbol>\\w+)"
+    likely: The code that PoCL made of a kernel needs ${symbol}, which PoCL's compiler did not supply.
   - log: "undefined symbol: (?<symbol>\\w+)"
     likely: A library needs ${symbol}, which the libraries that were found for it do not have.
     try: Run `ldd -r` on the library, and check LD_LIBRARY_PATH. It may need a rebuild.
@@ -104,13 +107,19 @@ signatures:
   - log: "Kernel library file .* doesn't exist|getKernelLibrary.*Assertion"
     blame: stack
     likely: PoCL's library of built-in functions for this CPU is missing or damaged.
-  - log: "Hard-float 'd' ABI can't be used"
+  - log: "its event ended with the error(?s:.*)Hard-float 'd' ABI can't be used"
     icd: pocl*
-    stage: check
+    blame: stack
     likely: >-
       This PoCL was built for a generic RISC-V CPU, which has no floating point. Some kernels then call helpers that no
-      library has. Such a kernel never runs, and only the status of its event says so.
-    try: Run with POCL_DEBUG=err, and look for an undefined symbol such as __addsf3.
+      library has, so PoCL cannot load them.
+    try: Build PoCL for a CPU that has the F and D extensions.
+  - log: its event ended with the error
+    icd: pocl*
+    likely: PoCL gave the kernel up after the call had returned. It does so when it cannot load the code that it has compiled.
+    try: Run with POCL_DEBUG=err, and look for an undefined symbol.
+  - log: its event ended with the error
+    likely: The driver gave the kernel up after the call had returned. A program that ignores events sees only stale memory.
   - log: "cannot find (-l\\S+|crt\\w+\\.o)(: No such file.*)?$(?s:.*)Final linking of kernel"
     blame: stack
     likely: The driver links each kernel at its first launch, and a library for that is missing.

@@ -121,6 +121,7 @@ pub fn explanation(reason: Reason) -> Option<(&'static str, &'static str)> {
         | Reason::IcdsClash
         | Reason::FalseAssertion
         | Reason::Refused
+        | Reason::LaunchFailedLate
         | Reason::Other => return None,
     })
 }

@@ -180,14 +180,28 @@ fn a_second_diagnosis_keeps_what_only_the_first_could_know() {
 }
 
 #[test]
-fn wrong_values_from_pocl_without_floating_point_are_explained() {
-    let mut wrong = mismatch("pocl/0", "s::x", "1");
-    wrong.outcome.stage = Some(Stage::Check);
-    wrong.outcome.log = "Hard-float 'd' ABI can't be used for a target that doesn't support the D \
-        instruction set extension (ignoring target-abi)"
-        .into();
-    let likely = explained(vec![wrong]).causes.remove(0).likely.unwrap();
-    assert!(likely.contains("generic RISC-V CPU"), "{likely}");
+fn only_a_dropped_launch_is_put_down_to_a_pocl_without_floating_point() {
+    let warning = "Hard-float 'd' ABI can't be used for a target that doesn't support the D \
+        instruction set extension (ignoring target-abi)";
+    let mut dropped = result("pocl/0", "s::x", OutcomeKind::Fail, warning);
+    dropped.outcome.stage = Some(Stage::Launch);
+    dropped.outcome.message = "a launch was accepted, and its event ended with the error -1".into();
+    let mut wrong = mismatch("pocl/0", "s::y", "1");
+    wrong.outcome.log = warning.into();
+    let is_put_down = |result| {
+        let likely = explained(vec![result]).causes.remove(0).likely;
+        likely.is_some_and(|likely| likely.contains("generic RISC-V CPU"))
+    };
+    assert_eq!([dropped, wrong].map(is_put_down), [true, false]);
+}
+
+#[test]
+fn a_symbol_that_a_kernel_lacks_is_not_put_down_to_a_library() {
+    let log =
+        "dlopen() error: /c/KC/BNFN/visit/4-1-1-smallgrid/visit.so: undefined symbol: _group_id_z";
+    let record = explained(vec![result("pocl/0", "s::x", OutcomeKind::Crash, log)]);
+    let likely = record.causes[0].likely.as_ref().unwrap();
+    assert!(likely.contains("made of a kernel needs _group_id_z"), "{likely}");
 }
 
 #[test]

@@ -61,6 +61,8 @@ pub enum Reason {
     SetUp,
     /// A loader layer fails, in front of a driver.
     Layer,
+    /// A driver accepted a launch, and its event then ended in an error.
+    LaunchFailedLate,
     /// One that a later clvet wrote.
     #[serde(other)]
     Other,
@@ -82,6 +84,7 @@ impl Reason {
             Self::FalseAssertion
             | Self::NoEvidence
             | Self::Refused
+            | Self::LaunchFailedLate
             | Self::RejectedSource
             | Self::SameResultFromAll
             | Self::Other => Blame::Unknown,

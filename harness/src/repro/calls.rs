@@ -7,6 +7,8 @@ use crate::opencl::names;
 use crate::record::Stage;
 use crate::script::op::{Id, LogRule, Op, Recipe, Site};
 
+const UNNAMED_EVENT: &str = "launched";
+
 impl Listing {
     /// With `errors`, one of the calls has to fail with one of them.
     pub fn perform(&mut self, site: Site, ops: &[Op], errors: &[i32]) {
@@ -41,6 +43,9 @@ impl Listing {
 
     fn operate(&mut self, op: &Op, meant_to_fail: bool) {
         self.has_flushed |= op.flushes();
+        if op.ends_watch(meant_to_fail) {
+            self.stop_watching();
+        }
         match op {
             Op::Context { id, device, sub_device, first } => {
                 let mut device = match device {
@@ -90,11 +95,16 @@ impl Listing {
             Op::Enqueue { queue, after, event, blocking, command } => {
                 let (queue, after) = (self.object(queue), self.events(after));
                 let event = event.as_ref().map(|id| self.declare(id, Class::Event, &queue));
-                let events =
-                    format!("{after}, {}", event.map_or("NULL".into(), |it| format!("&{it}")));
+                let watched = command.watched_kernel().filter(|_| !meant_to_fail);
+                let event = event.map(|it| it.variable).or(watched.map(|_| UNNAMED_EVENT.into()));
+                let place = event.as_ref().map_or("NULL".into(), |it| format!("&{it}"));
+                let events = format!("{after}, {place}");
                 let blocking = if *blocking { "CL_TRUE" } else { "CL_FALSE" };
                 let call = super::commands::Call { queue, events, blocking, meant_to_fail };
                 self.command(&call, command);
+                if let Some((event, kernel)) = event.zip(watched) {
+                    self.watch(event, kernel);
+                }
             }
             Op::Flush(queue) => emit!(self, "CALL(clFlush({}));", self.object(queue)),
             Op::Finish(queue) => emit!(self, "CALL(clFinish({}));", self.object(queue)),
@@ -155,6 +165,31 @@ impl Listing {
             Op::Release(id) => self.release(id.number),
             Op::UnloadCompiler => emit!(self, "CALL(clUnloadPlatformCompiler(platform));"),
         }
+        if op.waits() && !meant_to_fail {
+            self.judge_launches();
+        }
+    }
+
+    fn watch(&mut self, event: String, kernel: &Id) {
+        if !self.has_stopped_watching {
+            emit!(self, "watch_launch({event}, {});", label(&kernel.name));
+            self.watched.insert(event);
+        } else if event == UNNAMED_EVENT {
+            emit!(self, "CALL(clReleaseEvent({event}));");
+        }
+    }
+
+    fn judge_launches(&mut self) {
+        if !self.watched.is_empty() {
+            emit!(self, "judge_launches();");
+        }
+    }
+
+    fn stop_watching(&mut self) {
+        if !std::mem::take(&mut self.watched).is_empty() {
+            emit!(self, "forget_launches();");
+        }
+        self.has_stopped_watching = true;
     }
 
     fn events(&self, ids: &[Id]) -> String {
@@ -168,6 +203,9 @@ impl Listing {
         };
         object.references -= 1;
         let it = object.clone();
+        if it.references == 0 && self.watched.contains(&it.variable) {
+            emit!(self, "forget_launch({it});");
+        }
         match it.class.spellings() {
             // One that is still to be completed is needed at the end.
             _ if it.references == 0 && self.pending.contains(&it.variable) => {}
@@ -192,7 +230,10 @@ impl Listing {
             }
             emit!(self, "CALL(clFinish({queue}));");
         }
+        self.judge_launches();
         self.stage(Site { line: 0, round: "" }, Stage::Teardown, None);
+        self.stop_watching();
+        self.has_stopped_watching = false;
         while let Some((&number, object)) = self.objects.last_key_value() {
             (0..object.references).for_each(|_| self.release(number));
             self.objects.pop_last();

@@ -37,7 +37,15 @@ impl Listing {
 
     pub fn command(&mut self, call: &Call, command: &Command) {
         match command {
-            Command::Launch { kernel, arguments, original_arguments, offset, global, local } => {
+            Command::Launch {
+                kernel,
+                arguments,
+                original_arguments,
+                offset,
+                global,
+                local,
+                ..
+            } => {
                 let kernel = self.object(kernel);
                 if let (Some(local), false) = (local, call.meant_to_fail) {
                     let local = list("size_t", local.iter().copied().map(size));

@@ -30,9 +30,10 @@ const RUNTIME: [(&str, &str); 5] = [
 ];
 
 /// Each comes with the calls that need it. Before glibc 2.34 the last two need libraries of their own.
-const EXTRAS: [((&str, &str), &[&str]); 3] = [
+const EXTRAS: [((&str, &str), &[&str]); 4] = [
+    (runtime!("launches.c"), &["&launched", "watch_launch("]),
     (runtime!("printed.c"), &["listen_to_kernel("]),
-    (runtime!("events.c"), &["note_call", "pause_for(", "run_threads("]),
+    (runtime!("events.c"), &["note_call", "note_destruction", "pause_for(", "run_threads("]),
     (runtime!("loading.c"), &["need_entry_point(", "load_icd("]),
 ];
 
@@ -108,6 +109,10 @@ pub struct Listing {
     pub objects: BTreeMap<usize, Object>,
     /// User events that nothing has completed, by their variables.
     pub pending: IndexSet<String>,
+    /// The events of the launches that have been watched, by their variables.
+    pub watched: IndexSet<String>,
+    /// Whether later launches go unwatched, as in a run.
+    pub has_stopped_watching: bool,
     /// Whether the end needs a marker to wait for, as in a run.
     pub has_flushed: bool,
     /// A context that is there already, for the script's first.

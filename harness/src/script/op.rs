@@ -265,6 +265,8 @@ pub enum Command {
         offset: Option<Vec<usize>>,
         global: Vec<usize>,
         local: Option<Vec<usize>>,
+        /// Whether the backend is to see by its event that it ends well.
+        is_watched: bool,
     },
     /// A linear route has its size first in `region`.
     Transfer {
@@ -396,7 +398,40 @@ impl Route {
     }
 }
 
+impl Command {
+    pub fn watched_kernel(&self) -> Option<&Id> {
+        match self {
+            Command::Launch { kernel, is_watched: true, .. } => Some(kernel),
+            _ => None,
+        }
+    }
+}
+
 impl Op<'_> {
+    /// Whether launches may have ended by the time it returns, so that their results can be seen.
+    pub fn waits(&self) -> bool {
+        use Route::{Read, ReadImage, ReadRect, Svm};
+        match self {
+            Op::Finish(_) | Op::Wait(_) => true,
+            Op::Enqueue { blocking: true, command, .. } => matches!(
+                command,
+                Command::Map { .. }
+                    | Command::Transfer { route: Read | ReadRect | ReadImage | Svm, .. }
+            ),
+            _ => false,
+        }
+    }
+
+    /// Whether launches go unwatched from here on. They may rightly fail once a user event has, or a
+    /// wait is meant to; and an event that is kept may put off a destructor.
+    pub fn ends_watch(&self, meant_to_fail: bool) -> bool {
+        match self {
+            Op::Signal { status, .. } => *status < 0,
+            Op::Destructor { .. } => true,
+            _ => meant_to_fail && self.waits(),
+        }
+    }
+
     /// Whether it may hand work to the device that it does not wait for.
     pub fn flushes(&self) -> bool {
         matches!(self, Op::Flush(_) | Op::Wait(_))

@@ -46,7 +46,7 @@ impl Stop {
     }
 
     /// Users' rules match the wording. The step has a line of its own, since failures are grouped by the first.
-    pub(super) fn into_outcome(self, locate: &dyn Fn(StepSite) -> StepSite) -> Outcome {
+    pub fn into_outcome(self, locate: &dyn Fn(StepSite) -> StepSite) -> Outcome {
         let Unworded { mut outcome, faulty_line: line } = *self.0;
         if outcome.reason == Some(Reason::BadStep) {
             let place = (line > 0)

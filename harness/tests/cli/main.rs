@@ -11,6 +11,7 @@ mod first_suite;
 mod going_on;
 mod guide;
 mod isolation;
+mod late_failures;
 mod logs;
 mod manual;
 mod multiarch;

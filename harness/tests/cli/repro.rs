@@ -4,12 +4,12 @@ use crate::steps::{examples, suite_of, BUFFERS};
 use crate::support::{fault_icd, marked_suite, project, shell_suite, Ran, Sandbox};
 use std::fs;
 
-const POCL: &str = "/etc/OpenCL/vendors/pocl.icd";
+pub const POCL: &str = "/etc/OpenCL/vendors/pocl.icd";
 const RUSTICL: &str = "/etc/OpenCL/vendors/rusticl.icd";
-const COMPILE: &str = "cc -Wall -Wextra -Werror";
+pub const COMPILE: &str = "cc -Wall -Wextra -Werror";
 
 /// Runs a shell command in `repro`, with cold caches.
-fn shell(sandbox: &Sandbox, command: &str) -> Ran {
+pub fn shell(sandbox: &Sandbox, command: &str) -> Ran {
     let mut shell = sandbox.program("sh");
     shell.args(["-c", &format!("cd repro && {command} 2>&1")]).env("RUSTICL_ENABLE", "llvmpipe");
     sandbox.ran(shell.env("XDG_CACHE_HOME", sandbox.path("cache")).output().unwrap(), "repro")
@@ -17,14 +17,14 @@ fn shell(sandbox: &Sandbox, command: &str) -> Ran {
 
 /// Writes the reproducer of a case in `clvet-out`, and compiles it. The runtime is compiled once.
 #[track_caller]
-fn build(sandbox: &Sandbox, case: &str) -> Ran {
+pub fn build(sandbox: &Sandbox, case: &str) -> Ran {
     let written = sandbox.clvet(&["repro", "clvet-out", case, "--full", "--out", "repro"]).exits(0);
     let objects = format!("for c in *.c; do [ -e ${{c%c}}o ] || {COMPILE} -c $c 2>&1; done");
     shell(sandbox, &format!("rm -f main.o; {objects}; cc *.o -lOpenCL -lm")).exits(0);
     written
 }
 
-fn run_on(sandbox: &Sandbox, icd: &str) -> Ran {
+pub fn run_on(sandbox: &Sandbox, icd: &str) -> Ran {
     shell(sandbox, &format!("OCL_ICD_VENDORS={icd} ./a.out"))
 }
 

@@ -214,7 +214,7 @@ cases:
       - {check: z, equals: [70000, -2, 3]}
 
   - name: long-queue
-    description: No command is dropped or reordered when many wait at once.
+    description: No command is dropped or reordered when many wait at once, and none has an event to keep it alive.
     program:
       source: |
         kernel void append(global int *log, int value) { log[++log[0]] = value; }
@@ -226,6 +226,6 @@ cases:
       - each: i
         in: arange(1100)
         steps:
-          - {launch: append, args: [log, {type: int, value: i}], global: 1}
+          - {launch: append, args: [log, {type: int, value: i}], global: 1, no-event: true}
       - signal: go
       - {check: log, equals: "concat(1100, arange(1100))"}

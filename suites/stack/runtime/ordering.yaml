@@ -120,7 +120,7 @@ cases:
     requires: {opencl: "1.2"}
     matrix:
       command:
-        - {name: launch, from: *plain-data, step: {launch: pass, args: [target, source], global: 16}, result: *in-target}
+        - {name: launch, from: *plain-data, step: {launch: pass, args: [target, source], global: 16, no-event: true}, result: *in-target}
         - {name: read, from: *plain-data, step: {<<: *read, blocking: false}, result: *in-array}
         - {name: write, from: *host-data, step: {<<: *write, blocking: false}, result: *in-target}
         - {name: copy, from: *plain-data, step: *copy, result: *in-target}

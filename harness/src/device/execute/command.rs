@@ -1,16 +1,37 @@
 //! Puts commands into queues.
 
 use super::executor::{Done, Executor, Trouble};
-use super::objects::Addressable;
+use super::launches::Watched;
+use super::objects::{Addressable, Object};
 use crate::base::sync::lock;
 use crate::device::ffi::{self, HostMemory};
 use crate::opencl::{names::CL_KERNEL_NUM_ARGS, Placement};
 use crate::script::fault;
 use crate::script::op::{Argument, Command, Id, Route, Storage};
+use std::sync::Arc;
 
 impl Executor<'_> {
     fn host(&self, id: &Id, offset: usize, size: usize) -> Done<HostMemory> {
         Ok(self.objects.addressable(id)?.memory.part(offset, size)?)
+    }
+
+    /// Keeps a command's event under the script's name for it, and watches it if it is a kernel's.
+    pub(super) fn keep_event(
+        &self,
+        event: Arc<ffi::Event>,
+        name: Option<&Id>,
+        kernel: Option<&Id>,
+    ) {
+        let watched = match name {
+            Some(id) => {
+                self.objects.insert(id, Object::Event(event.clone()));
+                Watched::Named(Arc::downgrade(&event))
+            }
+            None => Watched::Own(event),
+        };
+        if let Some(kernel) = kernel {
+            self.launches.watch(kernel, watched);
+        }
     }
 
     pub(super) fn enqueue(
@@ -28,6 +49,7 @@ impl Executor<'_> {
                 offset,
                 global,
                 local,
+                ..
             } => {
                 let kernel = objects.kernel(id)?;
                 let mut kernel = lock(&kernel);

@@ -1,5 +1,6 @@
 //! Takes a script's operations, announces their stages, and turns what goes wrong into an outcome.
 
+use super::launches::Launches;
 use super::objects::{Listener, Object, Objects};
 use super::{Event, Events};
 use crate::base::sync::lock;
@@ -72,6 +73,7 @@ pub struct Executor<'a> {
     /// The worst so far for each function and type.
     pub(super) accuracy: Mutex<Vec<Accuracy>>,
     pub(super) listening: Mutex<Option<ffi::DivertedOutput>>,
+    pub(super) launches: Launches,
     /// User events that nothing has completed.
     pending: Mutex<Vec<Arc<ffi::Event>>>,
     announced: Mutex<(Stage, String)>,
@@ -94,7 +96,7 @@ pub fn unless_a_release_failed(mut outcome: Outcome) -> Outcome {
 
 impl<'a> Executor<'a> {
     pub fn new(first_context: Arc<ffi::Context>, scratch: &'a Path, events: Events<'a>) -> Self {
-        let (objects, accuracy, listening, pending) = Default::default();
+        let (objects, accuracy, listening, launches, pending) = Default::default();
         let announced = Mutex::new((Stage::Context, String::new()));
         Executor {
             first_context,
@@ -103,6 +105,7 @@ impl<'a> Executor<'a> {
             objects,
             accuracy,
             listening,
+            launches,
             pending,
             announced,
             has_flushed: AtomicBool::new(false),
@@ -151,10 +154,12 @@ impl<'a> Executor<'a> {
             queue.finish()
         };
         let finished = queues.into_iter().map(finish).fold(flushed, Result::and);
-        if let Some(error) = finished.err().filter(|_| ran_to_its_end(&outcome)) {
-            outcome.then(error.outcome(Stage::Launch));
+        let ended = finished.map_err(Trouble::from).and_then(|()| self.launches.judge());
+        if let Some(trouble) = ended.err().filter(|_| ran_to_its_end(&outcome)) {
+            outcome.then(trouble.in_stage(Stage::Launch).into_outcome(&|site| site));
         }
         self.announce(Stage::Teardown, None, site);
+        self.launches.stop_watching();
         self.objects.release_all();
         unless_a_release_failed(outcome)
     }
@@ -185,6 +190,9 @@ impl<'a> Executor<'a> {
     fn operate(&self, op: &Op, meant_to_fail: bool) -> Done {
         let objects = &self.objects;
         self.has_flushed.fetch_or(op.flushes(), Relaxed);
+        if op.ends_watch(meant_to_fail) {
+            self.launches.stop_watching();
+        }
         match op {
             Op::Context { id, first: true, .. } => {
                 objects.insert(id, Object::Context(self.first_context.clone()))
@@ -216,11 +224,13 @@ impl<'a> Executor<'a> {
             Op::Store { contents, bytes } => self.store(contents, bytes)?,
             Op::Enqueue { queue, after, event, blocking, command } => {
                 let queue = objects.queue(queue)?;
-                let mut call = self
-                    .with_events(after, |after| queue.command(after, *blocking, event.is_some()))?;
+                let watched = command.watched_kernel().filter(|_| !meant_to_fail);
+                let wants_event = event.is_some() || watched.is_some();
+                let mut call =
+                    self.with_events(after, |after| queue.command(after, *blocking, wants_event))?;
                 self.enqueue(&mut call, command, meant_to_fail)?;
-                if let (Some(id), Some(event)) = (event, call.into_event()?) {
-                    objects.insert(id, event);
+                if let Some(made) = call.into_event()? {
+                    self.keep_event(Arc::new(made), event.as_ref(), watched);
                 }
             }
             Op::Flush(queue) => objects.queue(queue)?.flush()?,
@@ -254,6 +264,9 @@ impl<'a> Executor<'a> {
             Op::Retain(id) => objects.retain(id)?,
             Op::Release(id) => objects.get(id).map(|_| objects.release(id))?,
             Op::UnloadCompiler => self.first_context.device.platform.unload_compiler()?,
+        }
+        if op.waits() && !meant_to_fail {
+            self.launches.judge()?;
         }
         Ok(())
     }

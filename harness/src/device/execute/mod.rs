@@ -4,6 +4,7 @@
 mod command;
 mod compile;
 mod executor;
+mod launches;
 mod memory;
 mod objects;
 mod printed;

@@ -2,6 +2,8 @@
 
 use std::ffi::c_void;
 
+use cl3::event::CL_EVENT_COMMAND_EXECUTION_STATUS;
+
 use super::error::Result;
 use super::handle::{list, Class, Handle};
 use super::Context;
@@ -22,6 +24,12 @@ impl Event {
 
     pub fn set_status(&self, status: i32) -> Result<()> {
         status!(clSetUserEventStatus(self.handle.raw, status))
+    }
+
+    /// Negative once its command has failed.
+    pub fn status(&self) -> Result<i32> {
+        let answer = self.handle.info(CL_EVENT_COMMAND_EXECUTION_STATUS)?;
+        Ok(crate::opencl::number(&answer) as i32)
     }
 
     pub fn wait_for(events: &[&Event]) -> Result<()> {

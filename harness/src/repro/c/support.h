@@ -185,6 +185,16 @@ void pause_for(double seconds);
 typedef void (*thread_body)(void);
 void run_threads(size_t count, const thread_body *bodies);
 
+/* ---- launches.c: the events of launches ---- */
+
+/* Where a launch puts an event that the test has no name for. It is released once it has ended. */
+extern _Thread_local cl_event launched;
+void watch_launch(cl_event event, const char *kernel);
+void forget_launch(cl_event event);
+void forget_launches(void);
+/* Fails if a launch has ended in an error. It never waits. */
+void judge_launches(void);
+
 /* ---- printed.c ---- */
 
 /* Keeps what goes to stdout, until expect_printed holds it against these lines in any order. */

@@ -32,7 +32,8 @@ pub fn write(recording: &Recording, case: &str, patience: u32) -> Option<Small> 
     if outcome.stage == Some(Stage::Teardown) || outcome.reason == Some(Reason::BadStep) {
         return None;
     }
-    let text = Text::new(values::declared_types(script));
+    let mut text = Text::new(values::declared_types(script));
+    text.is_about_an_event = outcome.reason == Some(Reason::LaunchFailedLate);
     let writer = Writer { recording, last_step: site.steps_begun, text: Mutex::new(text) };
     crate::script::walk(script, seed, &site.resumed_after, device, &writer);
     let text = std::mem::take(&mut *lock(&writer.text));
@@ -151,8 +152,9 @@ impl Backend for Writer<'_> {
             text.steps += 1;
             Some(text.steps)
         })?;
-        let is_verdict =
-            number == self.last_step && self.recording.outcome.kind == OutcomeKind::Fail;
+        let is_verdict = number == self.last_step
+            && self.recording.outcome.kind == OutcomeKind::Fail
+            && !lock(&self.text).is_about_an_event;
         match turn.kind {
             _ if number > self.last_step => Err(Outcome::pass().into()),
             TurnKind::Check(_) | TurnKind::Assert { .. } if !is_verdict => Ok(()),

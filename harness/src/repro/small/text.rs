@@ -32,6 +32,8 @@ pub struct Text {
     pub queues: usize,
     /// Whether a release would be a step of the case, and so a part of what it tests.
     pub is_releasing_step: bool,
+    /// Whether the failure was in the event of a launch.
+    pub is_about_an_event: bool,
     pub has_verdict: bool,
     pub has_needs: bool,
     pub has_flushed: bool,
@@ -269,9 +271,15 @@ impl Text {
 
     fn command(&mut self, command: &Command) -> Option<()> {
         let call = match command {
-            Command::Launch { kernel, arguments, original_arguments, offset, global, local }
-                if original_arguments.is_empty() =>
-            {
+            Command::Launch {
+                kernel,
+                arguments,
+                original_arguments,
+                offset,
+                global,
+                local,
+                ..
+            } if original_arguments.is_empty() => {
                 let kernel = self.object(kernel)?;
                 for (index, argument) in arguments.iter().enumerate() {
                     let value = match argument {
@@ -314,8 +322,22 @@ impl Text {
             }
             _ => return None,
         };
-        self.add(format!("CHECK(clEnqueue{call}, 0, NULL, NULL));"));
+        match command.watched_kernel() {
+            Some(kernel) if self.is_about_an_event => self.follow(&call, kernel),
+            Some(_) => self.add(format!("CHECK(clEnqueue{call}, 0, NULL, &(cl_event){{0}}));")),
+            None => self.add(format!("CHECK(clEnqueue{call}, 0, NULL, NULL));")),
+        }
         Some(())
+    }
+
+    /// Launches, waits, and asks the event how that went.
+    fn follow(&mut self, call: &str, kernel: &Id) {
+        let event = self.fresh(format!("event_{}", word(&kernel.name)));
+        self.add(format!(
+            "cl_event {event};\nCHECK(clEnqueue{call}, 0, NULL, &{event}));\nCHECK(clFinish(queue));\n\
+            CHECK(clGetEventInfo({event}, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));\n\
+            if (status < 0) printf(\"FAIL: the event of the launch ends with the error %d\\n\", status), exit(1);"
+        ));
     }
 
     pub fn compare(&mut self, check: &MemoryCheck) -> Option<()> {

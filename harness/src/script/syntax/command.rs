@@ -122,6 +122,9 @@ command! {
         pub offset: Sizes,
         /// All the lines that it must print, in any order.
         pub prints: Option<Vec<String>>,
+        /// Asks the driver for no event, by which clvet otherwise sees that the launch ends well.
+        #[serde(default)]
+        pub no_event: bool,
     }
 }
 

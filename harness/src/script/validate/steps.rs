@@ -191,6 +191,10 @@ Step::Flush(it) => self.some(Kind::Queue, &it.flush),
             );
             ensure(sizes.is_empty() || sizes.len() == dimensions, message)?;
         }
+        ensure(
+            !launch.no_event || launch.event.is_none(),
+            "the launch has both `event` and `no-event`; remove one",
+        )?;
         self.formulas(launch.global.iter().chain(&*launch.local).chain(&*launch.offset))?;
         ensure(
             launch.args.len().max(launch.original_args.len()) <= MAX_ARGUMENTS,

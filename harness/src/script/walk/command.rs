@@ -113,6 +113,7 @@ impl<'s> Walker<'s> {
             offset,
             global: global.clone(),
             local,
+            is_watched: !step.no_event,
         };
         let command = unless_empty(command, &global, &step.keys());
         let Some(lines) = &step.prints else {
