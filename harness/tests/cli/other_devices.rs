@@ -61,3 +61,13 @@ fn a_slow_health_check_lengthens_the_deadlines_unless_they_are_given() {
     sandbox.clvet(&run).exits(0).prints("fault/0 was slow in its health check, so its deadlines");
     assert_eq!(sandbox.run_on(&icd, &["--timeout", "2"]).exits(1).verdicts(), "a=timeout");
 }
+
+#[test]
+fn the_deadlines_grow_where_only_the_plainer_health_kernel_works() {
+    let suite = marked_suite(&["a"]).replace("- name: a", "- name: a\n    timeout: 2");
+    let sandbox = on_device(&suite, "slow=5000@context,error@build:printf");
+    let ran = sandbox.clvet(&["run", "--suite", "suite.yaml", "--icd", &fault_icd("fault.icd")]);
+    let ran =
+        ran.exits(1).prints("a plainer kernel works").prints("fault/0 was slow in its health");
+    ran.prints("1 passed, 0 failed, 0 skipped");
+}

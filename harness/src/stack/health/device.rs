@@ -87,10 +87,11 @@ impl HealthChecker<'_> {
     fn try_kernels<'k>(
         &self,
         driver: &Driver,
-        row: &TestDevice,
+        row: &mut TestDevice,
         kernels: &'k Kernels,
     ) -> Tried<'k> {
-        let job = |script| Job::run(row.index, script, 0);
+        let index = row.index;
+        let job = |script| Job::run(index, script, 0);
         let attempt = |script| {
             let mut transcript = self.perform(&row.setting, &job(script));
             row.setting.review(&mut transcript);
@@ -106,6 +107,9 @@ impl HealthChecker<'_> {
             if plain.is_usable {
                 outcome.add_fact("extent", "a plainer kernel works, so the cases still run");
                 tried.is_usable = true;
+                // This kernel is the quicker, so its time cannot clear a machine of being slow.
+                let slowdown = &mut row.setting.measured_slowdown;
+                *slowdown = pace::KERNEL.slowdown(&plain.transcript).max(*slowdown);
             } else {
                 tried = plain;
             }
