@@ -7,6 +7,7 @@ use crate::opencl::names;
 use crate::record::Stage;
 use crate::script::op::{Id, LogRule, Op, Recipe, Site};
 
+/// The runtime's variable for the event of a launch that names none.
 const UNNAMED_EVENT: &str = "launched";
 
 impl Listing {
