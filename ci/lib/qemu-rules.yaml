@@ -9,7 +9,7 @@ rules:
     reason: qemu's xscvuxdsp rounds twice. With no driver, it turns 2^63 + 2^39 + 1 into 2^63, where fcfidus rightly rounds up.
 
   - cases: "stack/runtime::private-memory-in-largest-group[size=large]"
-    when: {architecture: ppc64el}
+    when: {architecture: [ppc64el, s390x]}
     strict: false
     xfail: crash
     log: QEMU internal SIGSEGV
