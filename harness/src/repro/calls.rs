@@ -96,7 +96,7 @@ impl Listing {
             Op::Enqueue { queue, after, event, blocking, command } => {
                 let (queue, after) = (self.object(queue), self.events(after));
                 let event = event.as_ref().map(|id| self.declare(id, Class::Event, &queue));
-                let watched = command.watched_kernel().filter(|_| !meant_to_fail);
+                let watched = command.watched_kernel();
                 let event = event.map(|it| it.variable).or(watched.map(|_| UNNAMED_EVENT.into()));
                 let place = event.as_ref().map_or("NULL".into(), |it| format!("&{it}"));
                 let events = format!("{after}, {place}");

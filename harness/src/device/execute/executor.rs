@@ -224,7 +224,7 @@ impl<'a> Executor<'a> {
             Op::Store { contents, bytes } => self.store(contents, bytes)?,
             Op::Enqueue { queue, after, event, blocking, command } => {
                 let queue = objects.queue(queue)?;
-                let watched = command.watched_kernel().filter(|_| !meant_to_fail);
+                let watched = command.watched_kernel();
                 let wants_event = event.is_some() || watched.is_some();
                 let mut call =
                     self.with_events(after, |after| queue.command(after, *blocking, wants_event))?;

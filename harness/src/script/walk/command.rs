@@ -113,7 +113,7 @@ impl<'s> Walker<'s> {
             offset,
             global: global.clone(),
             local,
-            is_watched: !step.no_event,
+            is_watched: !step.no_event && step.error.is_empty(),
         };
         let command = unless_empty(command, &global, &step.keys());
         let Some(lines) = &step.prints else {
