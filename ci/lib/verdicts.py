@@ -16,3 +16,10 @@ def device_rows(record: dict[str, Any]) -> Iterator[list[object]]:
         platform, version = device["platform"]["name"], device["info"]["driver_version"]
         driver = version if version.startswith(platform) else f"{platform} {version}"
         yield [driver, *(counts[verdict] for verdict in COLUMNS), unexpected]
+
+
+def sole_cause(record: dict[str, Any]) -> dict[str, Any]:
+    """The cause of every unexpected result of a whole run. It is empty unless there is just one."""
+    causes = {result.get("cause") for result in record["results"] if result["unexpected"]}
+    is_sole = len(record["causes"]) == 1 and causes == {0} and not record["runs"][0]["incomplete"]
+    return record["causes"][0] if is_sole else {}
